@@ -9,6 +9,9 @@
 
   <modules>
     <module>kernel/frames</module>
+    <module>kernel/repl</module>
+    <module>kernel/jupyter</module>
+    <module>kernel/cli</module>
   </modules>
 
   <properties>
@@ -18,6 +21,8 @@
     <spark.version>4.3.0</spark.version>
     <!-- The JVM options that Spark and Arrow need, shared by the tests and the installed kernel. -->
     <spark.jvm.options>${maven.multiModuleProjectDirectory}/kernel/spark.options</spark.jvm.options>
+    <kindling.python>${maven.multiModuleProjectDirectory}/target/python/bin/python</kindling.python>
+    <skipTests>false</skipTests>
   </properties>
 
   <dependencyManagement>
@@ -99,6 +104,21 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Shift+Tab reads the Javadoc of what notebooks import from these sources. -->
+      <resource>
+        <directory>src/main/java/kindling</directory>
+        <targetPath>kindling/sources</targetPath>
+        <includes>
+          <include>frames/*.java</include>
+          <include>checks/*.java</include>
+          <include>jupyter/Notebook.java</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -121,14 +141,48 @@
             <!-- Executors and JShell read java.class.path, so it must name the jars. -->
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <kindling.python>${kindling.python}</kindling.python>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <configuration>
+            <skip>${skipTests}</skip>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>python-for-tests</id>
+            <inherited>false</inherited>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/scripts/python-env.sh</executable>
+              <arguments>
+                <argument>${project.build.directory}/python</argument>
+                <argument>${project.basedir}/scripts/requirements-test.txt</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -140,6 +194,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -165,7 +222,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked,deprecation,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>

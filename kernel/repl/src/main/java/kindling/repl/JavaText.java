@@ -1,0 +1,43 @@
+package kindling.repl;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells code from the comments and literals in it, in text that need not compile. */
+public final class JavaText {
+  // Possessive, so that a long literal does not recurse. An open one runs to its line's or text's
+  // end.
+  private static final Pattern NOT_CODE =
+      Pattern.compile(
+          String.join(
+              "|",
+              "\"\"\"(?:[^\"\\\\]++|\\\\.?|\"(?!\"\"))*+(?:\"\"\")?",
+              "\"(?:[^\"\\\\\n]++|\\\\[^\n]?)*+\"?",
+              "'(?:[^'\\\\\n]++|\\\\[^\n]?)*+'?",
+              "//[^\n]*+",
+              "/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?"),
+          Pattern.DOTALL);
+
+  private JavaText() {}
+
+  /** The text at the same length, with comments as spaces and literals as quotation marks. */
+  public static String mask(String text) {
+    char[] masked = text.toCharArray();
+    for (Matcher part = NOT_CODE.matcher(text); part.find(); ) {
+      char fill = masked[part.start()] == '/' ? ' ' : '"';
+      for (int i = part.start(); i < part.end(); i++) {
+        masked[i] = masked[i] == '\n' ? '\n' : fill;
+      }
+    }
+    return new String(masked);
+  }
+
+  /** Whether the code, and not a comment or literal, has this name as a variable might appear. */
+  static boolean mentions(String text, String name) {
+    return word(name).matcher(mask(text)).find();
+  }
+
+  static Pattern word(String name) {
+    return Pattern.compile("(?<![\\w$.])" + Pattern.quote(name) + "(?![\\w$])");
+  }
+}

@@ -1,0 +1,196 @@
+package kindling.repl;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jdk.jshell.DeclarationSnippet;
+import jdk.jshell.Diag;
+import jdk.jshell.JShell;
+import jdk.jshell.Snippet;
+import jdk.jshell.SnippetEvent;
+import jdk.jshell.SourceCodeAnalysis.Completeness;
+import jdk.jshell.SourceCodeAnalysis.CompletionInfo;
+import jdk.jshell.SourceCodeAnalysis.SnippetWrapper;
+import kindling.repl.CompileError.Problem;
+import kindling.repl.link.Linker;
+import kindling.repl.link.Linker.Lines;
+import kindling.repl.runtime.Names;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles statements with JShell and links them, remembering which cell each came from. */
+final class Snippets {
+  private record Origin(Snippet snippet, Source source, Patched code) {}
+
+  private final JShell shell;
+  private final Linker linker;
+  private final Map<Snippet, Origin> origins = new HashMap<>();
+  private final Map<String, Origin> latestById = new HashMap<>();
+  private final Set<String> mentioned = new LinkedHashSet<>();
+
+  Snippets(JShell shell, Linker linker) {
+    this.shell = shell;
+    this.linker = linker;
+  }
+
+  /** The code's statements. The last has all that is left once the end of one is unclear. */
+  List<Source> split(Source code) {
+    List<Source> statements = new ArrayList<>();
+    for (Source next = firstStatement(code);
+        next != null;
+        next = firstStatement(new Source(code.cell(), code.whole(), next.end(), code.end()))) {
+      statements.add(next);
+    }
+    return statements;
+  }
+
+  private @Nullable Source firstStatement(Source code) {
+    String text = code.text();
+    String masked = JavaText.mask(text);
+    int start = masked.length() - masked.replaceFirst("^[\\s;]+", "").length();
+    if (start == text.length()) {
+      return null;
+    }
+    CompletionInfo first = shell.sourceCodeAnalysis().analyzeCompletion(text.substring(start));
+    int rest = first.completeness().isComplete() ? first.remaining().length() : 0;
+    return code.part(start, masked.substring(0, text.length() - rest).stripTrailing().length());
+  }
+
+  /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
+  List<SnippetEvent> eval(String code, Source source) {
+    boolean lacksSemicolon =
+        !code.endsWith(";")
+            && shell.sourceCodeAnalysis().analyzeCompletion(code).completeness()
+                == Completeness.COMPLETE_WITH_SEMI;
+    Patched patched = Patched.of(code, lacksSemicolon);
+    List<SnippetEvent> events = shell.eval(patched.text());
+    for (Snippet snippet : declared(events)) {
+      Origin origin = new Origin(snippet, source, patched);
+      origins.put(snippet, origin);
+      latestById.put(snippet.id(), origin);
+      if (snippet.kind() != Snippet.Kind.IMPORT && shell.status(snippet).isDefined()) {
+        linker.refresh(unit(snippet));
+      }
+    }
+    mentioned.addAll(linker.link(this::lines));
+    return events;
+  }
+
+  /** Compiles again a declaration that a faulty one displaced. */
+  List<SnippetEvent> reinstate(Snippet displaced) {
+    Origin origin = origin(displaced);
+    return eval(origin.code.written(), origin.source);
+  }
+
+  List<SnippetEvent> drop(Snippet snippet) {
+    List<SnippetEvent> events = shell.status(snippet).isActive() ? shell.drop(snippet) : List.of();
+    mentioned.addAll(linker.link(this::lines));
+    return events;
+  }
+
+  /** The snippets that an evaluation made, as against those that it affected. */
+  static List<Snippet> declared(List<SnippetEvent> events) {
+    return events.stream()
+        .filter(event -> event.causeSnippet() == null)
+        .map(SnippetEvent::snippet)
+        .toList();
+  }
+
+  /** The classes that code linked since the last call names. */
+  Set<String> takeMentioned() {
+    Set<String> taken = Set.copyOf(mentioned);
+    mentioned.clear();
+    return taken;
+  }
+
+  String unit(Snippet snippet) {
+    return wrapper(snippet).fullClassName().replace('.', '/');
+  }
+
+  private SnippetWrapper wrapper(Snippet snippet) {
+    return shell.sourceCodeAnalysis().wrapper(snippet);
+  }
+
+  /** The name of the method, class or variable that a unit declares. */
+  String nameOf(String unit) {
+    return originsOf(unit).get(0).snippet instanceof DeclarationSnippet d ? d.name() : "code";
+  }
+
+  /** The statement that JShell's id stands for. */
+  Snippet byId(String id) {
+    return Objects.requireNonNull(latestById.get(id)).snippet;
+  }
+
+  Source sourceOf(Snippet snippet) {
+    return origin(snippet).source;
+  }
+
+  private Origin origin(Snippet snippet) {
+    return Objects.requireNonNull(origins.get(snippet));
+  }
+
+  /** A unit's name has the ids of its snippets: several if it holds overloads. */
+  private List<Origin> originsOf(String unit) {
+    return Arrays.stream(unit.split("\\D+")).map(latestById::get).filter(Objects::nonNull).toList();
+  }
+
+  private @Nullable Lines lines(String unit) {
+    List<Origin> members = originsOf(unit);
+    if (members.isEmpty()
+        || !members.stream()
+            .allMatch(m -> shell.status(m.snippet).isDefined() && unit(m.snippet).equals(unit))) {
+      return null;
+    }
+    SnippetWrapper wrapper = wrapper(members.get(0).snippet);
+    String wrapped = wrapper.wrapped();
+    int[] lineEnds =
+        IntStream.range(0, wrapped.length()).filter(i -> wrapped.charAt(i) == '\n').toArray();
+    return new Lines(
+        members.stream().map(m -> m.source.cell()).collect(Collectors.joining(CellLine.SEPARATOR)),
+        line -> {
+          int end = lineEnds[Math.min(line, lineEnds.length) - 1];
+          int offset = wrapper.wrappedToSourcePosition(end - 1);
+          int member = closest(members, wrapped, end - 1, offset);
+          Origin origin = members.get(member);
+          return CellLine.encode(member, origin.source.line(origin.code.writtenOffset(offset)));
+        });
+  }
+
+  /** Which overload's source, read back from an offset, runs longest with the wrapper's text. */
+  private static int closest(List<Origin> members, String wrapped, int at, int offset) {
+    Comparator<Integer> byRun =
+        Comparator.comparingInt(
+            member -> {
+              String source = members.get(member).snippet.source();
+              int run = 0;
+              while (offset < source.length()
+                  && run <= offset
+                  && (source.charAt(offset - run) == wrapped.charAt(at - run)
+                      || wrapped.charAt(at - run) == ' ')) {
+                run++;
+              }
+              return run;
+            });
+    return IntStream.range(0, members.size()).boxed().max(byRun).orElseThrow();
+  }
+
+  /** The compiler's errors in a snippet. */
+  List<Problem> problems(Snippet snippet) {
+    Origin origin = origin(snippet);
+    List<Problem> problems = new ArrayList<>();
+    for (Diag diag : shell.diagnostics(snippet).filter(Diag::isError).toList()) {
+      String message = Names.asWritten(diag.getMessage(Locale.ROOT)).replace(" in class  ", " ");
+      int position = origin.code.writtenOffset((int) Math.max(0, diag.getPosition()));
+      problems.add(new Problem(origin.source, diag.getCode(), message, position));
+    }
+    return problems;
+  }
+}

@@ -1,0 +1,64 @@
+package kindling.repl.runtime;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.plugin.DriverPlugin;
+import org.apache.spark.api.plugin.ExecutorPlugin;
+import org.apache.spark.api.plugin.PluginContext;
+import org.apache.spark.api.plugin.SparkPlugin;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** A Spark plugin that stops busy notebook code in cancelled tasks, which Spark alone cannot. */
+public final class TaskWatch implements SparkPlugin {
+  @Override
+  public @Nullable DriverPlugin driverPlugin() {
+    return null;
+  }
+
+  @Override
+  public ExecutorPlugin executorPlugin() {
+    return new Watch();
+  }
+
+  private static final class Watch implements ExecutorPlugin {
+    private static final long PERIOD_MILLIS = 200;
+
+    private final Set<TaskContext> running = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService timer =
+        Executors.newSingleThreadScheduledExecutor(
+            BasicThreadFactory.builder().namingPattern("task-watch").daemon(true).build());
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // It repeats until shutdown.
+    public void init(PluginContext context, Map<String, String> settings) {
+      timer.scheduleWithFixedDelay(
+          () -> Interrupts.stopTasks(running.stream().anyMatch(TaskContext::isInterrupted)),
+          PERIOD_MILLIS,
+          PERIOD_MILLIS,
+          TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void onTaskStart() {
+      TaskContext task = TaskContext.get();
+      running.add(task);
+      task.addTaskCompletionListener(
+          (TaskCompletionListener)
+              finished -> {
+                running.remove(task);
+              });
+    }
+
+    @Override
+    public void shutdown() {
+      timer.shutdownNow();
+    }
+  }
+}
