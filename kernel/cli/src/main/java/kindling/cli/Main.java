@@ -1,0 +1,40 @@
+package kindling.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code kindling} command. */
+@Command(
+    name = "kindling",
+    description = "Java notebooks with Spark: lessons, exercises and grading.",
+    version = "Kindling 0.1.0",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = {LabCommand.class, ActivateCommand.class})
+public final class Main {
+  private Main() {}
+
+  /** Exits with 0 on success, 1 on failure and 2 on a mistake in the arguments. */
+  public static void main(String[] arguments) {
+    CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false);
+    System.exit(command.setExecutionExceptionHandler(Main::report).execute(arguments));
+  }
+
+  private static int report(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
+    if (!(cause instanceof IOException)) {
+      throw failure;
+    }
+    // These have only a path for a message.
+    boolean terse = cause instanceof FileSystemException file && file.getReason() == null;
+    String kind = cause.getClass().getSimpleName().replace("Exception", "");
+    command.getErr().println("kindling: " + cause.getMessage() + (terse ? ": " + kind : ""));
+    return 1;
+  }
+}

@@ -1,0 +1,113 @@
+package kindling.jupyter.display;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.hex;
+import static org.apache.spark.sql.functions.substring;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import kindling.frames.embed.Embedding;
+import kindling.jupyter.display.Grid.Cell;
+import kindling.jupyter.display.Grid.Heading;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** The top left corner of a Dataset or a table. */
+final class Tables {
+  private static final int ROWS = 20;
+  private static final int COLUMNS = 50;
+  private static final String NUMERIC = "(?i)(tiny|small|big)?int|integer|short|long|float|double|decimal.*";
+
+  private Tables() {}
+
+  /** Fetches only the rows and columns shown, already as text. */
+  static Grid of(Dataset<?> data) {
+    StructField[] fields = data.schema().fields();
+    List<Heading> headings =
+        first(COLUMNS, fields.length)
+            .mapToObj(c -> heading(fields[c].name(), fields[c].dataType().simpleString()))
+            .toList();
+    if (data.isStreaming()) {
+      return new Grid(headings, List.of(), "a stream; " + columns(fields.length));
+    }
+    // By position, as names may repeat or hold dots.
+    String[] names = IntStream.range(0, fields.length).mapToObj(c -> "c" + c).toArray(String[]::new);
+    Column[] asText =
+        first(COLUMNS, fields.length)
+            .mapToObj(c -> text(col(names[c]), fields[c].dataType()))
+            .toArray(Column[]::new);
+    List<Row> rows = data.toDF(names).select(asText).takeAsList(ROWS);
+    String size = rows.size() == ROWS ? "first " + count(ROWS, "row") : count(rows.size(), "row");
+    return grid(
+        headings,
+        rows.size(),
+        (r, c) -> rows.get(r).getString(c),
+        size + ", " + columns(fields.length));
+  }
+
+  private static Column text(Column column, DataType type) {
+    Column whole = type.equals(DataTypes.BinaryType) ? hex(column) : column.cast("string");
+    return substring(whole, 1, Grid.CELL_WIDTH + 1);
+  }
+
+  static Grid of(Table table) {
+    List<Heading> headings =
+        first(COLUMNS, table.columnCount())
+            .mapToObj(c -> heading(table.column(c).name(), Embedding.typeName(table, c)))
+            .toList();
+    String size = count(table.rowCount(), "row");
+    return grid(
+        headings,
+        table.rowCount(),
+        (r, c) -> {
+          Object value = Embedding.cell(table, r, c);
+          return value instanceof byte[] bytes
+              ? HexFormat.of().withUpperCase().formatHex(bytes)
+              : value == null ? null : Values.text(value);
+        },
+        (table.rowCount() > ROWS ? "first " + ROWS + " of " + size : size)
+            + ", "
+            + columns(table.columnCount()));
+  }
+
+  private static Grid grid(
+      List<Heading> headings,
+      int rows,
+      BiFunction<Integer, Integer, @Nullable String> text,
+      String footer) {
+    List<List<Cell>> cells =
+        first(ROWS, rows)
+            .mapToObj(
+                r ->
+                    IntStream.range(0, headings.size())
+                        .mapToObj(c -> Cell.of(text.apply(r, c), headings.get(c).numeric()))
+                        .toList())
+            .toList();
+    return new Grid(headings, cells, footer);
+  }
+
+  private static Heading heading(String name, String type) {
+    return new Heading(name, Cell.of(type, false).text(), type.matches(NUMERIC));
+  }
+
+  private static IntStream first(int limit, int available) {
+    return IntStream.range(0, Math.min(limit, available));
+  }
+
+  private static String columns(int all) {
+    return (all > COLUMNS ? "first " + COLUMNS + " of " : "") + count(all, "column");
+  }
+
+  private static String count(int number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}

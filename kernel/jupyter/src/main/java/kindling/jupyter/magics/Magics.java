@@ -1,0 +1,188 @@
+package kindling.jupyter.magics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kindling.jupyter.Notebook;
+import kindling.jupyter.Scratch;
+import kindling.jupyter.display.Grid;
+import kindling.jupyter.display.Values;
+import kindling.jupyter.errors.Spelling;
+import kindling.jupyter.errors.UserError;
+import kindling.jupyter.spark.SparkService;
+import kindling.repl.CompileError;
+import kindling.repl.JavaText;
+import kindling.repl.Result;
+import kindling.repl.Source;
+import kindling.repl.Variable;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
+
+/** Finds the magics in a cell, and runs them and the Java between them. */
+public final class Magics {
+  private static final Pattern CELL_MAGIC = Pattern.compile("\\s*(%%\\w*)[ \\t]*([^\\n]*)\\n?");
+  private static final Pattern LINE_MAGIC = Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*)[ \\t]*(.*)$");
+  private static final int LOAD_LIMIT_BYTES = 1 << 20;
+
+  private final Shell shell;
+  private final List<Magic> all;
+  private final Set<Path> loading = new HashSet<>();
+
+  /** The kernel's magics. */
+  public Magics(Shell shell, SparkService spark, Scratch scratch) {
+    this.shell = shell;
+    Timing timing = new Timing(shell);
+    SparkMagics session = new SparkMagics(shell, spark);
+    Libraries libraries = new Libraries(shell, spark, scratch);
+    all =
+        List.of(
+            new Magic("%%sql [NAME]", "Runs the cell as SQL, and keeps the result as NAME", new Sql(shell)),
+            new Magic("%time CODE", "Times one line", timing::once),
+            new Magic("%%time", "Times the cell", timing::once),
+            new Magic("%timeit CODE", "Times one line over many runs, after a warm-up", timing::repeatedly),
+            new Magic("%%timeit", "The same for the cell", timing::repeatedly),
+            new Magic("%vars", "Lists the variables", (arguments, body) -> variables()),
+            new Magic("%load FILE", "Runs a file of Java", (arguments, body) -> load(arguments)),
+            new Magic("%classpath PATH…", "Adds jars or folders of classes, on executors too", libraries::classPath),
+            new Magic("%maven GROUP:ARTIFACT:VERSION…", "Downloads libraries and adds them", libraries::maven),
+            new Magic("%spark [restart] [master=URL] [KEY=VALUE…]", "Shows or changes the session", session::configure),
+            new Magic("%ui", "Links to the Spark UI", session::ui),
+            new Magic("%help", "Shows this", (arguments, body) -> help()));
+  }
+
+  /** Every magic's name, with its per cent signs. */
+  public List<String> names() {
+    return all.stream().map(Magic::name).toList();
+  }
+
+  /** How to write a magic and what it does; null if there is none of this name. */
+  public @Nullable String describe(String name) {
+    return all.stream()
+        .filter(magic -> magic.name().equals(name))
+        .map(magic -> magic.usage() + "\n" + magic.summary())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Returns the result of the last piece. */
+  public @Nullable Result run(Source code) throws CompileError, ExecutionException {
+    String text = code.text();
+    String masked = JavaText.mask(text);
+    Matcher whole = CELL_MAGIC.matcher(masked);
+    if (whole.lookingAt()) {
+      Source arguments = code.part(whole.end(1), whole.end(2));
+      return find(whole.group(1)).action().run(arguments, code.part(whole.end(), text.length()));
+    }
+    Result result = null;
+    int done = 0;
+    for (Matcher line = LINE_MAGIC.matcher(masked); line.find(); ) {
+      // In the middle of an expression, the sign is Java's remainder.
+      String before = masked.substring(done, line.start()).strip();
+      if (before.isEmpty() || before.endsWith(";") || before.endsWith("}") || isMagic(line.group(1))) {
+        Magic magic = find(line.group(1));
+        if (magic.name().startsWith("%%")) {
+          throw new UserError(magic.name() + " applies to a whole cell, so it must come first in it.");
+        }
+        show(result);
+        shell.repl().run(code.part(done, line.start()));
+        Source arguments = code.part(line.end(1), line.end());
+        result = magic.action().run(arguments, arguments);
+        done = line.end();
+      }
+    }
+    if (masked.substring(done).isBlank()) {
+      return result;
+    }
+    show(result);
+    return shell.repl().run(code.part(done, text.length()));
+  }
+
+  private void show(@Nullable Result result) throws ExecutionException {
+    if (result != null) {
+      shell.display(shell.call(() -> Values.render(result.value())));
+    }
+  }
+
+  private boolean isMagic(String name) {
+    return names().contains(name);
+  }
+
+  private Magic find(String name) {
+    return all.stream()
+        .filter(magic -> magic.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UserError(
+                    "There is no magic %s. Did you mean %s? %%help lists them all."
+                        .formatted(name, Spelling.nearest(name, names()).orElseThrow())));
+  }
+
+  private Result variables() throws ExecutionException {
+    List<Variable> variables = shell.repl().variables();
+    return shell.call(
+        () -> {
+          List<List<String>> rows =
+              variables.stream().map(v -> List.of(v.name(), v.type(), summary(v.value()))).toList();
+          return new Result(Grid.of(List.of("name", "type", "value"), rows).display());
+        });
+  }
+
+  /** Runs no job, and does not print a large value only to cut it. */
+  private static String summary(@Nullable Object value) {
+    if (value instanceof Table table) {
+      return "%,d rows: %s".formatted(table.rowCount(), String.join(", ", table.columnNames()));
+    }
+    int size =
+        value instanceof Collection<?> items
+            ? items.size()
+            : value instanceof Map<?, ?> map
+                ? map.size()
+                : value != null && value.getClass().isArray() ? Array.getLength(value) : 0;
+    if (size > 100) {
+      return "%,d items".formatted(size);
+    }
+    return value != null && value.getClass().isHidden() ? "a lambda" : Values.text(value);
+  }
+
+  private @Nullable Result load(Source arguments) throws CompileError, ExecutionException {
+    Path file = Libraries.existing(String.join(" ", Magic.words(arguments)), "%load FILE");
+    if (!loading.add(file)) {
+      throw new UserError(file + " loads itself.");
+    }
+    try {
+      if (Files.size(file) > LOAD_LIMIT_BYTES) {
+        throw new UserError(file + " is over 1 MB. Compile it to a jar and use %classpath.");
+      }
+      // JShell has no packages, and Windows editors may add a byte order mark.
+      String code = Files.readString(file).replaceFirst("^\uFEFF", "").replaceFirst("(?m)^package [\\w.]+;", "");
+      return shell.run(Source.of(file.getFileName().toString(), code));
+    } catch (IOException e) {
+      throw new UserError(file + " cannot be read as UTF-8 text: " + e);
+    } finally {
+      loading.remove(file);
+    }
+  }
+
+  private Result help() throws ExecutionException {
+    return shell.call(
+        () -> {
+          StringBuilder page =
+              new StringBuilder(IOUtils.resourceToString("/kindling/jupyter/help.md", UTF_8));
+          all.forEach(magic -> page.append("| `%s` | %s |\n".formatted(magic.usage(), magic.summary())));
+          return new Result(Notebook.markdown(page.toString()));
+        });
+  }
+}

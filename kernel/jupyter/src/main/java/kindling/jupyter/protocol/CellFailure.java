@@ -1,0 +1,25 @@
+package kindling.jupyter.protocol;
+
+import java.util.List;
+import java.util.Map;
+
+/** A cell failed, and this is the report for the user. */
+public final class CellFailure extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final String name;
+  private final String value;
+  private final List<String> traceback;
+
+  /** Front ends show the traceback alone, so it repeats the name and the value. */
+  public CellFailure(String name, String value, List<String> traceback) {
+    super(name + ": " + value, null, false, false);
+    this.name = name;
+    this.value = value;
+    this.traceback = List.copyOf(traceback);
+  }
+
+  Map<String, Object> content() {
+    return Map.of("ename", name, "evalue", value, "traceback", traceback);
+  }
+}

@@ -1,0 +1,181 @@
+package kindling.jupyter.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.spencerpark.jupyter.kernel.display.DisplayData;
+import io.github.spencerpark.jupyter.messages.MessageContext;
+import io.github.spencerpark.jupyter.messages.MessageType;
+import io.github.spencerpark.jupyter.messages.publish.PublishDisplayData;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import kindling.repl.runtime.CellThread;
+import org.apache.commons.io.output.WriterOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries what cells print and display to the notebook: batched, in order, and bounded. */
+public final class Output {
+  private static final long BATCH_NANOS = 100_000_000;
+
+  // Jupyter's server discards output above 3 MB or 3,000 messages in three seconds.
+  private static final int CHARACTERS_A_CELL = 1_000_000;
+  private static final int MESSAGES_A_CELL = 2_000;
+
+  private static final class Cell {
+    final MessageContext request;
+    int characters;
+    int messages;
+    boolean muted;
+
+    Cell(MessageContext request, boolean muted) {
+      this.request = request;
+      this.muted = muted;
+    }
+  }
+
+  private final Connection connection;
+  private final InheritableThreadLocal<Cell> startedBy = new InheritableThreadLocal<>();
+  private final ThreadLocal<Boolean> isPooled = ThreadLocal.withInitial(Output::isPoolThread);
+  private final StringBuilder batch = new StringBuilder();
+  private String batchStream = "";
+  private @Nullable Cell batchCell;
+  private @Nullable Cell current;
+
+  /** Takes over {@code System.out} and {@code System.err} for the life of the JVM. */
+  public Output(Connection connection) {
+    this.connection = connection;
+    System.setOut(stream("stdout", System.out));
+    System.setErr(stream("stderr", System.err));
+    new Thread(this::sendBatches, "output").start();
+  }
+
+  private PrintStream stream(String name, PrintStream console) {
+    Writer writer =
+        new Writer() {
+          @Override
+          public void write(char[] text, int offset, int length) {
+            if (!append(name, new String(text, offset, length))) {
+              console.print(new String(text, offset, length));
+            }
+          }
+
+          @Override
+          public void flush() {}
+
+          @Override
+          public void close() {}
+        };
+    try {
+      // The decoder keeps a character that is split over two writes.
+      OutputStream bytes =
+          WriterOutputStream.builder().setWriter(writer).setCharset(UTF_8).setWriteImmediately(true).get();
+      return new PrintStream(bytes, false, UTF_8) {
+        @Override
+        public void close() {} // A cell that closes System.out must not silence later ones.
+      };
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void sendBatches() {
+    while (true) {
+      LockSupport.parkNanos(BATCH_NANOS);
+      try {
+        flush();
+      } catch (OutOfMemoryError heapIsFull) {
+        // The batch waits for the next turn.
+      }
+    }
+  }
+
+  synchronized void beginCell(MessageContext request, boolean silent) {
+    flush();
+    current = new Cell(request, silent);
+  }
+
+  /** Marks threads that the calling thread starts from now on as the current cell's. */
+  public synchronized void adoptNewThreads() {
+    startedBy.set(current);
+  }
+
+  /** A thread that a cell started writes to that cell. A pool serves whichever cell is running. */
+  private @Nullable Cell cellOfThread() {
+    return Thread.currentThread() instanceof CellThread || isPooled.get() ? current : startedBy.get();
+  }
+
+  private static boolean isPoolThread() {
+    return Arrays.stream(Thread.currentThread().getStackTrace())
+        .anyMatch(frame -> frame.getMethodName().equals("runWorker"));
+  }
+
+  /** Returns false if the text belongs to no cell. */
+  private synchronized boolean append(String stream, String text) {
+    Cell cell = cellOfThread();
+    if (cell == null) {
+      return false;
+    }
+    boolean continues = cell == batchCell && stream.equals(batchStream);
+    if (cell.muted || (!continues && !admitMessage(cell))) {
+      return true;
+    }
+    batchCell = cell;
+    batchStream = stream;
+    int room = CHARACTERS_A_CELL - cell.characters;
+    batch.append(text, 0, Math.min(room, text.length()));
+    cell.characters += Math.min(room, text.length());
+    if (text.length() > room) {
+      cut(cell, "%,d characters".formatted(CHARACTERS_A_CELL));
+    }
+    return true;
+  }
+
+  private boolean admitMessage(Cell cell) {
+    flush();
+    if (!cell.muted && ++cell.messages > MESSAGES_A_CELL) {
+      cut(cell, "%,d outputs".formatted(MESSAGES_A_CELL));
+    }
+    return !cell.muted;
+  }
+
+  private void cut(Cell cell, String limit) {
+    flush();
+    cell.muted = true;
+    String note = "\n[Output cut at " + limit + ". The cell ran on; print less, or write a file.]\n";
+    send(cell, "stdout", note);
+  }
+
+  /** Shows a value in the cell of the calling thread, or else in the running one. */
+  public synchronized void display(DisplayData data) {
+    Cell cell = cellOfThread();
+    cell = cell != null ? cell : current;
+    if (cell != null && admitMessage(cell)) {
+      connection.publish(cell.request, MessageType.PUBLISH_DISPLAY_DATA, new PublishDisplayData(data));
+    }
+  }
+
+  /** Takes back printed text that has no line end yet, to use as a prompt, and sends the rest. */
+  synchronized String takePrompt() {
+    int start = batch.lastIndexOf("\n") + 1;
+    String prompt = batch.substring(start);
+    batch.setLength(start);
+    flush();
+    return prompt;
+  }
+
+  synchronized void flush() {
+    if (batchCell != null && !batch.isEmpty()) {
+      send(batchCell, batchStream, batch.toString());
+      batch.setLength(0);
+    }
+  }
+
+  private void send(Cell cell, String stream, String text) {
+    connection.publish(cell.request, MessageType.PUBLISH_STREAM, Map.of("name", stream, "text", text));
+  }
+}

@@ -1,0 +1,133 @@
+package kindling.jupyter.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import kindling.jupyter.Scratch;
+import kindling.repl.runtime.TaskWatch;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.spark.SparkConf;
+
+/** Works out a session's settings: the user's, over defaults that keep Spark private and tidy. */
+final class SparkSettings {
+  static final String MASTER = "spark.master";
+
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final int CONNECT_MILLIS = 3000;
+
+  /** The jars that a cluster's Spark lacks and functions need. */
+  private static final String EXECUTOR_JARS =
+      "(kindling-(repl|frames|jupyter|checks|forecast)|tablesaw|fastutil|classgraph|junit|opentest4j).*\\.jar";
+
+  private SparkSettings() {}
+
+  static String newSecret() {
+    byte[] secret = new byte[24];
+    new SecureRandom().nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
+  }
+
+  /** What the user set before the kernel started. */
+  static Map<String, String> fromEnvironment(Map<String, String> environment) throws IOException {
+    Map<String, String> settings = new TreeMap<>();
+    String folder = environment.getOrDefault("SPARK_CONF_DIR", "");
+    Path file = Path.of(folder, "spark-defaults.conf");
+    if (!folder.isEmpty() && Files.exists(file)) {
+      Properties properties = new Properties();
+      try (Reader text = new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8)) {
+        properties.load(text);
+      }
+      for (String key : properties.stringPropertyNames()) {
+        if (!key.startsWith("spark.")) {
+          throw new IllegalArgumentException(
+              "%s sets \"%s\", but Spark's settings start with \"spark.\". Mend that line, and save the file as UTF-8."
+                  .formatted(file, key));
+        }
+        settings.put(key, properties.getProperty(key).strip());
+      }
+    }
+    String master = environment.getOrDefault("KINDLING_MASTER", "").strip();
+    if (!master.isEmpty()) {
+      settings.put(MASTER, master);
+    }
+    return settings;
+  }
+
+  static SparkConf conf(Map<String, String> user, Scratch scratch, List<Path> addedJars)
+      throws IOException {
+    SparkConf conf = new SparkConf();
+    user.forEach(conf::set);
+    String master = conf.setIfMissing(MASTER, "local[*]").get(MASTER);
+    conf.setIfMissing("spark.app.name", "Kindling")
+        .setIfMissing("spark.local.dir", scratch.folder("spark").toString())
+        .setIfMissing("spark.sql.warehouse.dir", scratch.folder("warehouse").toUri().toString())
+        .setIfMissing("spark.ui.port", "0")
+        .setIfMissing("spark.ui.showConsoleProgress", "false")
+        // A task that overflows its stack or the heap fails its job, not the JVM that it shares.
+        .setIfMissing("spark.executor.killOnFatalError.depth", "0")
+        // Isolation gives SQL jobs a class loader of their own, and so a second copy of each class.
+        .set("spark.sql.artifact.isolation.enabled", "false");
+    append(conf, "spark.plugins", TaskWatch.class.getName());
+    append(conf, "spark.ui.filters", UiToken.class.getName());
+    List<Path> jars = new ArrayList<>(addedJars);
+    if (master.startsWith("local")) {
+      int cores = Runtime.getRuntime().availableProcessors();
+      conf.setIfMissing("spark.driver.host", LOOPBACK)
+          .setIfMissing("spark.authenticate", "true")
+          .setIfMissing("spark.authenticate.secret", newSecret())
+          .setIfMissing("spark.sql.shuffle.partitions", String.valueOf(Math.max(4, 2 * cores)));
+    } else {
+      if (master.startsWith("spark://")) {
+        conf.setIfMissing("spark.driver.host", addressSeenBy(master).getHostAddress());
+      }
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+          .map(Path::of)
+          .filter(jar -> jar.getFileName().toString().matches(EXECUTOR_JARS))
+          .forEach(jars::add);
+    }
+    if (!master.matches("local(\\[.*)?")) {
+      conf.set("spark.repl.class.outputDir", scratch.classes().toString());
+    }
+    jars.forEach(jar -> append(conf, "spark.jars", jar.toUri().toString()));
+    return conf;
+  }
+
+  private static void append(SparkConf conf, String key, String item) {
+    conf.set(key, conf.contains(key) ? conf.get(key) + "," + item : item);
+  }
+
+  /** This machine's address on the way to a master. Spark would try a dead one for a minute. */
+  private static InetAddress addressSeenBy(String masters) throws IOException {
+    IOException failure = null;
+    for (String address : masters.substring("spark://".length()).split(",", -1)) {
+      URI master = URI.create("spark://" + address);
+      if (master.getHost() == null || master.getPort() < 0) {
+        throw new IOException("The master " + masters + " must have the form spark://HOST:PORT.");
+      }
+      try (Socket socket = new Socket()) {
+        socket.connect(new InetSocketAddress(master.getHost(), master.getPort()), CONNECT_MILLIS);
+        return socket.getLocalAddress();
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+    throw new IOException("No Spark master answers at " + masters + " (" + failure + ").");
+  }
+}
