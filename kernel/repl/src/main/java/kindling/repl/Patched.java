@@ -5,6 +5,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A statement with the insertions that make JShell treat it as Java would.
@@ -19,7 +20,8 @@ record Patched(String written, SortedMap<Integer, String> insertions) {
           "(?:@\\w+(?:\\([^)]*\\))?\\s*)*+[\\w\\s<>,.?&\\[\\]]*[\\w>\\]](?<!\\bnew|\\belse|\\bdo)"
               + "\\s+(\\w+)\\s*(\\([^{;=]*\\))[\\w\\s,.]*\\{");
 
-  static Patched of(String written, boolean lacksSemicolon) {
+  /** {@code overloads} is told of a method, and says what its dead code is to mention. */
+  static Patched of(String written, boolean lacksSemicolon, Overloads overloads) {
     String code = JavaText.mask(written);
     SortedMap<Integer, String> insertions = new TreeMap<>();
     Matcher record = RECORD.matcher(code);
@@ -30,10 +32,17 @@ record Patched(String written, SortedMap<Integer, String> insertions) {
           .matcher(code)
           .results()
           .forEach(constructor -> insertions.put(constructor.start(1), "public "));
-    } else if (method.lookingAt() && !JavaText.mentions(method.group(2), method.group(1))) {
-      // Before JDK 21, a method sees only those of its overloads that mention their own name.
-      insertions.put(
-          method.end(), "if (false) { int %1$s = 0; %1$s++; }".formatted(method.group(1)));
+    } else if (method.lookingAt()) {
+      String mentions =
+          overloads.namesFor(method.group(1), code).stream()
+              .filter(
+                  name ->
+                      !method
+                          .group(2)
+                          .matches("(?s).*[\\w>\\].]\\s*\\b" + name + "[\\s\\[\\]]*[,)].*"))
+              .map("int %1$s = 0; %1$s++; "::formatted)
+              .collect(Collectors.joining());
+      insertions.put(method.end(), "if (false) { " + mentions + "}");
     }
     if (lacksSemicolon) {
       insertions.put(written.length(), ";");

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.Diag;
 import jdk.jshell.JShell;
+import jdk.jshell.MethodSnippet;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis.Completeness;
@@ -34,6 +35,7 @@ final class Snippets {
   private final Linker linker;
   private final Map<Snippet, Origin> origins = new HashMap<>();
   private final Map<String, Origin> latestById = new HashMap<>();
+  private final Overloads overloads = new Overloads();
   private final Set<String> mentioned = new LinkedHashSet<>();
 
   Snippets(JShell shell, Linker linker) {
@@ -66,11 +68,39 @@ final class Snippets {
 
   /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
   List<SnippetEvent> eval(String code, Source source) {
+    List<SnippetEvent> events = new ArrayList<>(compile(patch(code), source));
+    for (Snippet snippet : declared(events)) {
+      if (snippet instanceof MethodSnippet method && shell.status(method).isActive()) {
+        events.addAll(patchOverloads(method));
+      }
+    }
+    return events;
+  }
+
+  private Patched patch(String code) {
     boolean lacksSemicolon =
         !code.endsWith(";")
             && shell.sourceCodeAnalysis().analyzeCompletion(code).completeness()
                 == Completeness.COMPLETE_WITH_SEMI;
-    Patched patched = Patched.of(code, lacksSemicolon);
+    return Patched.of(code, lacksSemicolon, overloads);
+  }
+
+  /** Gives older overloads the names that a new one uses, and returns what else that affected. */
+  private List<SnippetEvent> patchOverloads(MethodSnippet method) {
+    List<SnippetEvent> affected = new ArrayList<>();
+    for (MethodSnippet other :
+        shell.methods().filter(m -> m != method && m.name().equals(method.name())).toList()) {
+      Origin origin = origin(other);
+      Patched now = patch(origin.code.written());
+      if (!now.equals(origin.code)) {
+        affected.addAll(compile(now, origin.source));
+      }
+    }
+    affected.removeIf(event -> event.snippet() instanceof MethodSnippet);
+    return affected;
+  }
+
+  private List<SnippetEvent> compile(Patched patched, Source source) {
     List<SnippetEvent> events = shell.eval(patched.text());
     for (Snippet snippet : declared(events)) {
       Origin origin = new Origin(snippet, source, patched);

@@ -125,6 +125,7 @@ class RedefinitionTest {
         String q(long n) { return "long" + q((int) n); } q(1L) ==> longint!
         String q(long n) { return "L" + q((int) n); } q(1L)    ==> Lint!
         char mark() { return '?'; } q(1L)                      ==> Lint?
+        byte n = 2; q((long) n)                                ==> Lint?
         """);
   }
 }
