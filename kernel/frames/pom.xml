@@ -19,4 +19,20 @@
       <artifactId>tablesaw-core</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The worker of a local-cluster master reads these before it starts an executor. -->
+          <environmentVariables>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

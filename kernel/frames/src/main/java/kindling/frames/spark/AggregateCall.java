@@ -1,0 +1,201 @@
+package kindling.frames.spark;
+
+import java.io.Serializable;
+import java.util.List;
+import kindling.frames.vector.Batch;
+import kindling.frames.vector.Vec;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** A call of an aggregate UDF. It gathers the whole group, then hands it to the function. */
+public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.Group>
+    implements UserDefinedExpression, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** The values gathered so far: one vector for each argument, of which there is at least one. */
+  public record Group(List<Vec> columns) {
+    Batch batch() {
+      return new Batch(columns, columns.get(0).size());
+    }
+  }
+
+  private record Tools(List<StructField> fields, List<DataType> types, Blocks blocks, long limit) {}
+
+  private final Routine.OnGroups routine;
+  private final ArgumentNames names;
+  private final Seq<Expression> arguments;
+  private final int mutableOffset;
+  private final int inputOffset;
+  private transient @Nullable Tools tools;
+
+  /** Takes the expression's parts in the order of {@link #productElement}. */
+  public AggregateCall(
+      Routine.OnGroups routine,
+      ArgumentNames names,
+      Seq<Expression> arguments,
+      int mutableOffset,
+      int inputOffset) {
+    this.routine = routine;
+    this.names = names.orOf(arguments);
+    this.arguments = arguments;
+    this.mutableOffset = mutableOffset;
+    this.inputOffset = inputOffset;
+  }
+
+  @Override
+  public Group createAggregationBuffer() {
+    return new Group(Batch.empty(tools().types, 0).columns());
+  }
+
+  @Override
+  public Group update(Group group, InternalRow input) {
+    for (int i = 0; i < group.columns.size(); i++) {
+      InternalValues.add(group.columns.get(i), arguments.apply(i).eval(input));
+    }
+    return withinLimit(group);
+  }
+
+  @Override
+  public Group merge(Group group, Group other) {
+    for (int i = 0; i < group.columns.size(); i++) {
+      Vec more = other.columns.get(i);
+      group.columns.get(i).addRange(more, 0, more.size());
+    }
+    return withinLimit(group);
+  }
+
+  @Override
+  public @Nullable Object eval(Group group) {
+    // A growing window goes on adding to the same group, so the function gets a copy.
+    Batch batch = group.batch();
+    return routine.reduce(tools().fields, batch.copyRange(0, batch.rows()));
+  }
+
+  @Override
+  public byte[] serialize(Group group) {
+    Batch batch = group.batch();
+    return tools().blocks.write(batch, 0, batch.rows(), 0);
+  }
+
+  @Override
+  public Group deserialize(byte[] block) {
+    return new Group(tools().blocks.read(List.of(block)).columns());
+  }
+
+  @Override
+  public TypeCheckResult checkInputDataTypes() {
+    routine.check(names.fields(arguments));
+    return TypeCheckResult.TypeCheckSuccess$.MODULE$;
+  }
+
+  @Override
+  public int mutableAggBufferOffset() {
+    return mutableOffset;
+  }
+
+  @Override
+  public int inputAggBufferOffset() {
+    return inputOffset;
+  }
+
+  @Override
+  public ImperativeAggregate withNewMutableAggBufferOffset(int offset) {
+    return new AggregateCall(routine, names, arguments, offset, inputOffset);
+  }
+
+  @Override
+  public ImperativeAggregate withNewInputAggBufferOffset(int offset) {
+    return new AggregateCall(routine, names, arguments, mutableOffset, offset);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new AggregateCall(routine, names, children, mutableOffset, inputOffset);
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return arguments;
+  }
+
+  @Override
+  public DataType dataType() {
+    return routine.returnType();
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public boolean deterministic() {
+    return routine.deterministic() && super.deterministic();
+  }
+
+  @Override
+  public String name() {
+    return routine.name();
+  }
+
+  @Override
+  public String prettyName() {
+    return name();
+  }
+
+  @Override
+  public scala.collection.Iterator<Object> stringArgs() {
+    return productIterator().slice(2, 3);
+  }
+
+  @Override
+  public int productArity() {
+    return 5;
+  }
+
+  @Override
+  public Object productElement(int index) {
+    return List.of(routine, names, arguments, mutableOffset, inputOffset).get(index);
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof AggregateCall;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return Scala.sameProduct(this, other);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+
+  private Group withinLimit(Group group) {
+    long limit = tools().limit;
+    if (group.batch().bytes() > limit) {
+      throw ApplyToGroups.tooLarge("A group of " + name(), ApplyToGroups.overLimit(limit));
+    }
+    return group;
+  }
+
+  private Tools tools() {
+    if (tools == null) {
+      List<DataType> types = Plans.types(Scala.list(arguments));
+      tools =
+          new Tools(names.fields(arguments), types, new Blocks(types), Settings.maxGroupBytes());
+    }
+    return tools;
+  }
+}

@@ -1,0 +1,106 @@
+package kindling.frames.spark;
+
+import java.util.function.IntFunction;
+import kindling.frames.vector.DoubleVec;
+import kindling.frames.vector.IntVec;
+import kindling.frames.vector.LongVec;
+import kindling.frames.vector.TextVec;
+import kindling.frames.vector.Vec;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.jspecify.annotations.Nullable;
+
+/** Copies Spark's column vectors, which a scan reuses for its next batch, in bulk. */
+final class ColumnVectors {
+  private ColumnVectors() {}
+
+  static Vec copy(ColumnVector source, DataType type, int rows) {
+    // Other vectors, such as Arrow's, throw when a bulk read meets a null.
+    if (source.hasNull() && !(source instanceof WritableColumnVector)) {
+      return oneByOne(source, type, rows);
+    }
+    Vec layout = Vec.empty(type, 0);
+    Vec copy;
+    if (layout instanceof DoubleVec) {
+      copy = new DoubleVec(type, source.getDoubles(0, rows), rows);
+    } else if (layout instanceof LongVec) {
+      copy = new LongVec(type, source.getLongs(0, rows), rows);
+    } else if (type instanceof IntegerType || type instanceof DateType) {
+      copy = new IntVec(type, source.getInts(0, rows), rows);
+    } else {
+      return oneByOne(source, type, rows);
+    }
+    if (source.hasNull()) {
+      for (int row = 0; row < rows; row++) {
+        if (source.isNullAt(row)) {
+          copy.nulls().set(row);
+        }
+      }
+    }
+    return copy;
+  }
+
+  static Vec oneByOne(ColumnVector source, DataType type, int rows) {
+    Vec copy = Vec.empty(type, rows);
+    ColumnarArray values = new ColumnarArray(source, 0, rows);
+    for (int row = 0; row < rows; row++) {
+      if (source.isNullAt(row)) {
+        copy.addNull();
+      } else if (copy instanceof TextVec text) {
+        InternalValues.addText(text, source.getUTF8String(row));
+      } else {
+        InternalValues.add(copy, detach(values.get(row, type), type));
+      }
+    }
+    return copy;
+  }
+
+  /** Reads nested values element by element, as their own {@code copy} makes such bulk reads. */
+  private static Object detach(Object value, DataType declared) {
+    DataType type = declared instanceof UserDefinedType<?> custom ? custom.sqlType() : declared;
+    if (type instanceof ArrayType array) {
+      return elements((ArrayData) value, array.elementType());
+    }
+    if (type instanceof MapType map) {
+      MapData entries = (MapData) value;
+      return new ArrayBasedMapData(
+          elements(entries.keyArray(), map.keyType()),
+          elements(entries.valueArray(), map.valueType()));
+    }
+    if (type instanceof StructType struct) {
+      StructField[] fields = struct.fields();
+      return new GenericInternalRow(
+          parts((InternalRow) value, fields.length, i -> fields[i].dataType()));
+    }
+    return value;
+  }
+
+  private static ArrayData elements(ArrayData array, DataType type) {
+    return new GenericArrayData(parts(array, array.numElements(), i -> type));
+  }
+
+  private static @Nullable Object[] parts(
+      SpecializedGetters whole, int count, IntFunction<DataType> types) {
+    @Nullable Object[] parts = new Object[count];
+    for (int i = 0; i < count; i++) {
+      parts[i] = whole.isNullAt(i) ? null : detach(whole.get(i, types.apply(i)), types.apply(i));
+    }
+    return parts;
+  }
+}

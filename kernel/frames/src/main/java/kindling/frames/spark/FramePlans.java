@@ -1,0 +1,185 @@
+package kindling.frames.spark;
+
+import com.google.common.collect.Iterators;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import kindling.frames.FrameException;
+import kindling.frames.vector.Batch;
+import kindling.frames.vector.Words;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.RelationalGroupedDataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.classic.RelationalGroupedDataset.GroupByType$;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+
+/** Builds the plans of the grouped, cogrouped and per-batch functions. It runs no job. */
+public final class FramePlans {
+  /** Turns one group, given as a batch from each input, into result rows. */
+  public interface GroupFunction extends Serializable {
+    Batch apply(Row key, List<Batch> sides);
+  }
+
+  /** Turns one batch into result rows. */
+  public interface BatchFunction extends Serializable {
+    Batch apply(Batch batch);
+  }
+
+  /** An analysed plan that outputs the keys and then the Dataset's own columns. */
+  private record Keyed(LogicalPlan plan, List<Attribute> keys, List<Attribute> data) {}
+
+  private record EachBatch(BatchFunction function) implements BatchOperator {
+    @Override
+    public String name() {
+      return "MapInFrames";
+    }
+
+    @Override
+    public boolean showsBatches() {
+      return true;
+    }
+
+    @Override
+    public Iterator<Batch> run(Iterator<Batch> input) {
+      return Iterators.transform(input, function::apply);
+    }
+  }
+
+  private FramePlans() {}
+
+  /** The columns of the Dataset that was grouped. */
+  public static StructType schema(RelationalGroupedDataset grouped) {
+    return classic(grouped).df().schema();
+  }
+
+  public static Dataset<Row> mapBatches(
+      Dataset<?> input, BatchFunction function, StructType schema) {
+    LogicalPlan child = Plans.classic(input).logicalPlan();
+    return Plans.dataset(
+        input.sparkSession(), MapBatches.over(child, new EachBatch(function), schema));
+  }
+
+  /** Calls a function on the groups of one Dataset, or on the matching groups of several. */
+  public static Dataset<Row> mapGroups(
+      List<RelationalGroupedDataset> inputs, GroupFunction function, StructType schema) {
+    var session = classic(inputs.get(0)).df().sparkSession();
+    List<Keyed> sides = inputs.stream().map(FramePlans::keyed).toList();
+    StructType keySchema = keySchema(sides);
+    List<LogicalPlan> packed = new ArrayList<>();
+    for (Keyed side : sides) {
+      packed.add(pack(side, keySchema, packed.size()));
+    }
+    LogicalPlan blocks =
+        packed.size() == 1 ? packed.get(0) : new Union(Scala.seq(packed), false, false);
+    List<StructType> schemas = inputs.stream().map(FramePlans::schema).toList();
+    ApplyToGroups apply = new ApplyToGroups(function, keySchema, schemas);
+    // A stated count stops adaptive execution from merging partitions by their bytes, which says
+    // nothing of the function's cost and would fit a thousand small models in one task.
+    int partitions = session.sessionState().conf().defaultNumShufflePartitions();
+    List<Attribute> keys = Scala.list(blocks.output()).subList(0, apply.keyColumns());
+    LogicalPlan shuffled =
+        new RepartitionByExpression(
+            Scala.seq(keys), blocks, Option.apply(partitions), Option.empty());
+    return Plans.dataset(session, MapBatches.over(shuffled, apply, schema));
+  }
+
+  private static Keyed keyed(RelationalGroupedDataset input) {
+    var grouped = classic(input);
+    if (!(Privates.read(grouped, grouped.getClass(), "groupType") instanceof GroupByType$)) {
+      throw new FrameException(
+          "applyInFrames needs a plain groupBy(...). It cannot follow rollup, cube or pivot.");
+    }
+    LogicalPlan source = grouped.df().logicalPlan();
+    List<NamedExpression> columns = new ArrayList<>();
+    Scala.list(grouped.groupingExprs()).forEach(key -> columns.add(ExpressionUtils.toNamed(key)));
+    columns.addAll(Scala.list(source.output()));
+    LogicalPlan plan =
+        Plans.dataset(grouped.df().sparkSession(), Plans.project(columns, source)).logicalPlan();
+    List<Attribute> output = Scala.list(plan.output());
+    int keys = output.size() - source.output().size();
+    return new Keyed(plan, output.subList(0, keys), output.subList(keys, output.size()));
+  }
+
+  /** The first input's key names, with types that hold the keys of every input. */
+  private static StructType keySchema(List<Keyed> sides) {
+    List<Attribute> left = sides.get(0).keys;
+    List<Attribute> right = sides.get(sides.size() - 1).keys;
+    if (left.size() != right.size()) {
+      throw new FrameException(
+          String.format(
+              "The first Dataset is grouped by %s and the second by %d. Groups are paired by their"
+                  + " keys, so both need the same number.",
+              Words.count(left.size(), "column"), right.size()));
+    }
+    StructType schema = new StructType();
+    for (int i = 0; i < left.size(); i++) {
+      schema = schema.add(left.get(i).name(), keyType(left.get(i), right.get(i)));
+    }
+    return schema;
+  }
+
+  private static DataType keyType(Attribute left, Attribute right) {
+    Optional<DataType> common = Schemas.common(left.dataType(), right.dataType());
+    if (common.isEmpty()) {
+      throw new FrameException(
+          String.format(
+              "The key %s is %s but the key %s is %s, so their groups cannot be paired. Cast one of"
+                  + " them.",
+              left.name(),
+              left.dataType().catalogString(),
+              right.name(),
+              right.dataType().catalogString()));
+    }
+    if (!RowOrdering.isOrderable(common.get())) {
+      throw new FrameException(
+          String.format(
+              "applyInFrames cannot group by %s, because values of the type %s have no order. Group"
+                  + " by a part of it, or by its text.",
+              left.name(), common.get().catalogString()));
+    }
+    return common.get();
+  }
+
+  private static LogicalPlan pack(Keyed side, StructType keySchema, int index) {
+    List<NamedExpression> columns = new ArrayList<>();
+    StructType packed = new StructType();
+    for (Attribute key : side.keys) {
+      DataType type = keySchema.fields()[columns.size()].dataType();
+      Expression cast = type.equals(key.dataType()) ? key : new Cast(key, type, Option.empty());
+      columns.add(Plans.alias(NormalizeFloatingNumbers$.MODULE$.normalize(cast), key.name()));
+      packed = packed.add(key.name(), type.asNullable());
+    }
+    if (columns.isEmpty()) {
+      columns.add(Plans.alias(new Literal(0, DataTypes.IntegerType), "all"));
+      packed = packed.add("all", DataTypes.IntegerType);
+    }
+    PackGroups operator = new PackGroups(columns.size(), index);
+    columns.addAll(side.data);
+    return MapBatches.over(
+        Plans.project(columns, side.plan), operator, packed.add("block", DataTypes.BinaryType));
+  }
+
+  private static org.apache.spark.sql.classic.RelationalGroupedDataset classic(
+      RelationalGroupedDataset grouped) {
+    if (grouped instanceof org.apache.spark.sql.classic.RelationalGroupedDataset classic) {
+      return classic;
+    }
+    throw Plans.connectIsUnsupported();
+  }
+}

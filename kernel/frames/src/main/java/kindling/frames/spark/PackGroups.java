@@ -1,0 +1,47 @@
+package kindling.frames.spark;
+
+import com.google.common.collect.Iterators;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import kindling.frames.vector.Batch;
+import kindling.frames.vector.Groups;
+import kindling.frames.vector.ObjectVec;
+import kindling.frames.vector.Vec;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * Packs the rows of each key into a block before the shuffle, so Spark moves and sorts a few large
+ * records in place of many small ones. It holds a few megabytes of rows at a time. Its input is the
+ * keys and then the data; its output is the keys and then the block.
+ */
+record PackGroups(int keys, int side) implements BatchOperator {
+  private static final int MAX_ROWS = 1 << 19;
+
+  @Override
+  public String name() {
+    return "PackGroups";
+  }
+
+  @Override
+  public Iterator<Batch> run(Iterator<Batch> input) {
+    return Iterators.transform(Batch.resize(input, MAX_ROWS, MAX_ROWS), this::pack);
+  }
+
+  private Batch pack(Batch batch) {
+    List<Vec> columns = batch.columns();
+    Batch keyColumns = new Batch(columns.subList(0, keys), batch.rows());
+    Groups groups = Groups.of(keyColumns.columns(), batch.rows());
+    int[] starts = groups.starts();
+    Batch data =
+        new Batch(columns.subList(keys, columns.size()), batch.rows()).take(groups.order(starts));
+    Blocks writer = new Blocks(data.types());
+    ObjectVec blocks = (ObjectVec) Vec.empty(DataTypes.BinaryType, groups.count());
+    for (int group = 0; group < groups.count(); group++) {
+      blocks.add(writer.write(data, starts[group], starts[group + 1], side));
+    }
+    List<Vec> packed = new ArrayList<>(keyColumns.take(groups.firstRows()).columns());
+    packed.add(blocks);
+    return new Batch(packed, groups.count());
+  }
+}
