@@ -67,7 +67,7 @@ step() {
   local started=$SECONDS
   printf '%s ' "$1"
   shift
-  while sleep 2; do printf .; done 2>/dev/null &
+  while sleep 2 >/dev/null; do printf .; done 2>/dev/null &
   dots=$!
   if ! "$@" >"$log" 2>&1 </dev/null; then
     printf ' failed.\n\n' >&2
@@ -81,7 +81,8 @@ step() {
 
 stop_dots() {
   if [ -n "$dots" ]; then
-    kill "$dots" || true
+    # Any milder signal could make the new subshell run this script's exit trap.
+    kill -KILL "$dots" || true
     wait "$dots" || true
   fi 2>/dev/null
   dots=

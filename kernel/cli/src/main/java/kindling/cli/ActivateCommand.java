@@ -60,7 +60,8 @@ final class ActivateCommand implements Callable<Integer> {
   }
 
   private static void link(Path link, Path target) throws IOException {
-    Path fresh = Files.createDirectories(link.getParent()).resolve("." + link.getFileName() + ".new");
+    Path fresh =
+        Files.createDirectories(link.getParent()).resolve("." + link.getFileName() + ".new");
     Files.deleteIfExists(fresh);
     Files.move(Files.createSymbolicLink(fresh, target), link, ATOMIC_MOVE);
   }

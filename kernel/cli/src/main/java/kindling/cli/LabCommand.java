@@ -19,10 +19,16 @@ import picocli.CommandLine.Parameters;
     description = "Copies the course to a work folder and opens JupyterLab there.",
     footer = "A file that you have changed is never replaced. Delete it to get a fresh copy.")
 final class LabCommand implements Callable<Integer> {
-  @Parameters(arity = "0..1", paramLabel = "DIR", description = "The work folder (~/kindling-course).")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DIR",
+      description = "The work folder (~/kindling-course).")
   private Path folder = Installation.userHome().resolve("kindling-course");
 
-  @Option(names = "--course", paramLabel = "DIR", description = "Copy this course, not Kindling's own.")
+  @Option(
+      names = "--course",
+      paramLabel = "DIR",
+      description = "Copy this course, not Kindling's own.")
   private Path course = Installation.running().course();
 
   @Option(names = "--no-browser", description = "Only print JupyterLab's address.")
@@ -38,8 +44,13 @@ final class LabCommand implements Callable<Integer> {
     }
     List<String> command = new ArrayList<>(List.of(jupyterLab().toString()));
     WorkFolder.Update update = WorkFolder.update(course, folder);
-    System.out.printf("Your work is in %s (%d files copied).%n", folder.toAbsolutePath(), update.copied().size());
-    update.kept().forEach(name -> System.out.println("Kept your " + name + ", though the course has a newer one."));
+    System.out.printf(
+        "Your work is in %s (%d files copied).%n", folder.toAbsolutePath(), update.copied().size());
+    update
+        .kept()
+        .forEach(
+            name ->
+                System.out.println("Kept your " + name + ", though the course has a newer one."));
 
     command.add("--MappingKernelManager.default_kernel_name=kindling");
     if (noBrowser) {
@@ -69,6 +80,7 @@ final class LabCommand implements Callable<Integer> {
     return Stream.concat(Stream.of(Installation.running().privateJupyterLab()), onPath)
         .filter(Files::isExecutable)
         .findFirst()
-        .orElseThrow(() -> new IOException("JupyterLab is not on PATH. Run install.sh again to get one."));
+        .orElseThrow(
+            () -> new IOException("JupyterLab is not on PATH. Run install.sh again to get one."));
   }
 }

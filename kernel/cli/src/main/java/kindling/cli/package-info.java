@@ -1,4 +1,7 @@
-/** The {@code kindling} command. Each subcommand is one class, which parses its arguments and leaves the work to another module where it can. */
+/**
+ * The {@code kindling} command. Each subcommand is one class, which parses its arguments and leaves
+ * the work to another module where it can.
+ */
 @NullMarked
 package kindling.cli;
 

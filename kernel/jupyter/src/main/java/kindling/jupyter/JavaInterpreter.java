@@ -48,14 +48,17 @@ final class JavaInterpreter implements Interpreter, Shell {
     this.output = output;
     this.host = new SparkHost(spark, output);
     this.magics = new Magics(this, spark, scratch);
-    this.repl = CompletableFuture.supplyAsync(() -> start(loader), work -> new Thread(work, "jshell-start").start());
+    this.repl =
+        CompletableFuture.supplyAsync(
+            () -> start(loader), work -> new Thread(work, "jshell-start").start());
     Notebook.showOn(output::display);
   }
 
   private Repl start(Repl.Loader loader) {
     Repl started = new Repl(loader, host);
     try {
-      started.preload(IOUtils.resourceToString("/kindling/jupyter/imports.txt", UTF_8).lines().toList());
+      started.preload(
+          IOUtils.resourceToString("/kindling/jupyter/imports.txt", UTF_8).lines().toList());
     } catch (IOException | CompileError | ExecutionException e) {
       throw new CompletionException(e);
     }
@@ -85,7 +88,9 @@ final class JavaInterpreter implements Interpreter, Shell {
     } catch (ExecutionException e) {
       throw reports.of(Objects.requireNonNull(e.getCause()), repl()::explain);
     } catch (RuntimeException | Error e) {
-      throw e.getCause() instanceof CompileError atStart ? reports.of(atStart) : reports.of(e, thrown -> null);
+      throw e.getCause() instanceof CompileError atStart
+          ? reports.of(atStart)
+          : reports.of(e, thrown -> null);
     } finally {
       host.afterCell();
     }
@@ -99,7 +104,10 @@ final class JavaInterpreter implements Interpreter, Shell {
   @Override
   public @Nullable Result run(Source code) throws CompileError, ExecutionException {
     // A part of a cell is already clean, and keeps its offsets.
-    Source clean = code.whole().contains("\r") ? Source.of(code.cell(), code.whole().replaceAll("\r\n?", "\n")) : code;
+    Source clean =
+        code.whole().contains("\r")
+            ? Source.of(code.cell(), code.whole().replaceAll("\r\n?", "\n"))
+            : code;
     reports.remember(clean);
     return magics.run(clean);
   }

@@ -1,10 +1,10 @@
 package kindling.jupyter;
 
+import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
-import  io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -34,17 +34,20 @@ public final class KernelMain {
   /** Takes the connection file's path. */
   public static void main(String[] arguments) {
     Scratch scratch =
-        new Scratch(Path.of(System.getProperty("kindling.scratch")), Path.of(System.getProperty("kindling.log")));
+        new Scratch(
+            Path.of(System.getProperty("kindling.scratch")),
+            Path.of(System.getProperty("kindling.log")));
     System.setProperty("log4j2.configurationFile", "kindling/jupyter/log4j2.properties");
     Repl.Loader loader = new Repl.Loader(scratch.classes());
     KernelMain process = new KernelMain(scratch, new SparkService(scratch, loader));
     Runtime.getRuntime().addShutdownHook(new Thread(process::cleanUp));
     try {
       if (arguments[0].equals(Training.OPTION)) {
- Training.run(process.serve(Training.connection(), loader));
- process.exit(0);
-}
-process.serve(KernelConnectionProperties.parse(Files.readString(Path.of(arguments[0]))), loader);
+        Training.run(process.serve(Training.connection(), loader));
+        process.exit(0);
+      }
+      process.serve(
+          KernelConnectionProperties.parse(Files.readString(Path.of(arguments[0]))), loader);
     } catch (Exception e) {
       // System.err may already be the notebook's, which sends this thread's text to the console.
       System.err.println("Kindling could not start its kernel: " + e);
@@ -53,8 +56,9 @@ process.serve(KernelConnectionProperties.parse(Files.readString(Path.of(argument
     process.exitWithParent();
   }
 
-  private JavaInterpreter serve(KernelConnectionProperties properties, Repl.Loader loader) throws IOException, GeneralSecurityException {
-scratch.claim();
+  private JavaInterpreter serve(KernelConnectionProperties properties, Repl.Loader loader)
+      throws IOException, GeneralSecurityException {
+    scratch.claim();
     LogManager.getLogManager().reset();
     Logger.getLogger("").setLevel(Level.WARNING);
     SLF4JBridgeHandler.install();
@@ -63,11 +67,12 @@ scratch.claim();
     JavaInterpreter interpreter = new JavaInterpreter(loader, spark, output, scratch);
     int others = scratch.sweep();
     if (others > 0) {
-      Memory.shortage(others, Memory.total(), Memory.available()).ifPresent(interpreter::noteInNextCell);
+      Memory.shortage(others, Memory.total(), Memory.available())
+          .ifPresent(interpreter::noteInNextCell);
     }
     Optional.ofNullable(System.getProperty("kindling.note")).ifPresent(interpreter::noteInNextCell);
-new Kernel(connection, output, interpreter, () -> exit(0)).serve();
-return interpreter;
+    new Kernel(connection, output, interpreter, () -> exit(0)).serve();
+    return interpreter;
   }
 
   /** A kernel whose server was killed would otherwise hold its memory until the next reboot. */
@@ -75,13 +80,15 @@ return interpreter;
     if (System.getenv("JPY_PARENT_PID") == null) {
       return;
     }
-    Optional<ProcessHandle> parent = ProcessHandle.of(Long.parseLong(System.getenv("JPY_PARENT_PID")));
+    Optional<ProcessHandle> parent =
+        ProcessHandle.of(Long.parseLong(System.getenv("JPY_PARENT_PID")));
     Optional<ProcessHandle> launcher = ProcessHandle.current().parent();
     // In another process namespace the server's id means nothing, and only the launcher counts.
     while (true) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       try {
-        if (!parent.map(ProcessHandle::isAlive).orElse(true) || !ProcessHandle.current().parent().equals(launcher)) {
+        if (!parent.map(ProcessHandle::isAlive).orElse(true)
+            || !ProcessHandle.current().parent().equals(launcher)) {
           exit(0);
         }
       } catch (OutOfMemoryError heapIsFull) {

@@ -16,7 +16,8 @@ final class Memory {
 
   /** A note for the user if memory is short and other kernels hold some of it. */
   static Optional<String> shortage(int otherKernels, long totalBytes, long availableBytes) {
-    boolean isShort = availableBytes < KERNEL_BYTES || (otherKernels + 1) * KERNEL_BYTES > totalBytes;
+    boolean isShort =
+        availableBytes < KERNEL_BYTES || (otherKernels + 1) * KERNEL_BYTES > totalBytes;
     return otherKernels > 0 && isShort
         ? Optional.of(
             """

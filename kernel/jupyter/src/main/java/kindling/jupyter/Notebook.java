@@ -31,7 +31,8 @@ public final class Notebook {
   /** Shows a Dataset, table, image or other value, anywhere in a cell: {@code display(df)}. */
   public static void display(@Nullable Object value) {
     if (TaskContext.get() != null) {
-      throw new UserError("display works in the notebook, not in a task. Return the value and display it.");
+      throw new UserError(
+          "display works in the notebook, not in a task. Return the value and display it.");
     }
     screen.accept(Values.render(value));
   }

@@ -77,19 +77,23 @@ final class SparkHost implements Host {
   void afterCell() {
     if (inUse != null && inUse.sparkContext().isStopped()) {
       inUse = null;
-      note("Spark has stopped. The next cell that uses spark or sc starts a new session." + toRebuild());
+      note(
+          "Spark has stopped. The next cell that uses spark or sc starts a new session."
+              + toRebuild());
     }
   }
 
   private String toRebuild() {
     List<Variable> variables = repl == null ? List.of() : repl.variables();
-    List<String> stale = variables.stream().filter(v -> belongsToSession(v.value())).map(Variable::name).toList();
+    List<String> stale =
+        variables.stream().filter(v -> belongsToSession(v.value())).map(Variable::name).toList();
     return " Frames and functions are kept; views and cached data are not."
         + (stale.isEmpty() ? "" : " Make these again: " + String.join(", ", stale) + ".");
   }
 
   private static boolean belongsToSession(@Nullable Object value) {
-    return value instanceof Broadcast<?> || (value != null && SparkObjects.isDistributed(value.getClass()));
+    return value instanceof Broadcast<?>
+        || (value != null && SparkObjects.isDistributed(value.getClass()));
   }
 
   @Override

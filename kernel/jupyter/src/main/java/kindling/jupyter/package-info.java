@@ -1,4 +1,7 @@
-/** The Java (Spark) kernel. It joins the Jupyter protocol, the REPL and the Spark session, and holds what every notebook imports. */
+/**
+ * The Java (Spark) kernel. It joins the Jupyter protocol, the REPL and the Spark session, and holds
+ * what every notebook imports.
+ */
 @NullMarked
 package kindling.jupyter;
 

@@ -27,7 +27,9 @@ public record Grid(List<Heading> headings, List<List<Cell>> rows, String footer)
       String oneLine = text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t");
       boolean isLong = oneLine.codePointCount(0, oneLine.length()) > CELL_WIDTH;
       String shown =
-          isLong ? oneLine.substring(0, oneLine.offsetByCodePoints(0, CELL_WIDTH - 1)) + "…" : oneLine;
+          isLong
+              ? oneLine.substring(0, oneLine.offsetByCodePoints(0, CELL_WIDTH - 1)) + "…"
+              : oneLine;
       return new Cell(shown, false, numeric);
     }
   }

@@ -25,7 +25,8 @@ import tech.tablesaw.api.Table;
 final class Tables {
   private static final int ROWS = 20;
   private static final int COLUMNS = 50;
-  private static final String NUMERIC = "(?i)(tiny|small|big)?int|integer|short|long|float|double|decimal.*";
+  private static final String NUMERIC =
+      "(?i)(tiny|small|big)?int|integer|short|long|float|double|decimal.*";
 
   private Tables() {}
 
@@ -40,7 +41,8 @@ final class Tables {
       return new Grid(headings, List.of(), "a stream; " + columns(fields.length));
     }
     // By position, as names may repeat or hold dots.
-    String[] names = IntStream.range(0, fields.length).mapToObj(c -> "c" + c).toArray(String[]::new);
+    String[] names =
+        IntStream.range(0, fields.length).mapToObj(c -> "c" + c).toArray(String[]::new);
     Column[] asText =
         first(COLUMNS, fields.length)
             .mapToObj(c -> text(col(names[c]), fields[c].dataType()))

@@ -69,11 +69,13 @@ public final class Completer {
   }
 
   private static Set<String> words(String text) {
-    return Stream.of(text.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+")).collect(Collectors.toSet());
+    return Stream.of(text.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+"))
+        .collect(Collectors.toSet());
   }
 
   private static ReplacementOptions options(Stream<String> names, String typed, int cursor) {
-    List<String> matches = names.filter(name -> Strings.CI.startsWith(name, typed)).distinct().toList();
+    List<String> matches =
+        names.filter(name -> Strings.CI.startsWith(name, typed)).distinct().toList();
     return new ReplacementOptions(matches, cursor - typed.length(), cursor);
   }
 

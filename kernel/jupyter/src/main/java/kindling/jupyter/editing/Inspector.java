@@ -68,7 +68,10 @@ public final class Inspector {
   private static Map<String, String> read(String className) {
     URL source =
         PACKAGES.stream()
-            .map(p -> Inspector.class.getResource("/kindling/sources/" + p + "/" + className + ".java"))
+            .map(
+                p ->
+                    Inspector.class.getResource(
+                        "/kindling/sources/" + p + "/" + className + ".java"))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
@@ -83,7 +86,9 @@ public final class Inspector {
           }
         };
     JavacTask task =
-        (JavacTask) ToolProvider.getSystemJavaCompiler().getTask(null, null, null, null, null, List.of(file));
+        (JavacTask)
+            ToolProvider.getSystemJavaCompiler()
+                .getTask(null, null, null, null, null, List.of(file));
     Map<String, String> comments = new HashMap<>();
     try {
       CompilationUnitTree unit = task.parse().iterator().next();
@@ -92,7 +97,8 @@ public final class Inspector {
       comments.put("", plain(trees, unit, type));
       for (Tree member : type.getMembers()) {
         if (member instanceof MethodTree method) {
-          List<String> types = method.getParameters().stream().map(p -> simple(p.getType().toString())).toList();
+          List<String> types =
+              method.getParameters().stream().map(p -> simple(p.getType().toString())).toList();
           comments.put(method.getName() + types.toString(), plain(trees, unit, method));
         }
       }

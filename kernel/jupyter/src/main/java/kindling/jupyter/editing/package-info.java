@@ -1,4 +1,7 @@
-/** Tab and Shift+Tab. They add column names, table names and Kindling's Javadoc to what JShell knows. */
+/**
+ * Tab and Shift+Tab. They add column names, table names and Kindling's Javadoc to what JShell
+ * knows.
+ */
 @NullMarked
 package kindling.jupyter.editing;
 

@@ -22,18 +22,35 @@ final class Hints {
 
   private static final List<Rule> RULES =
       List.of(
-          new Rule("method toPandas", "", "Write toFrame(df) to bring a Dataset into the notebook."),
-          new Rule("method applyInPandas", "", "Write applyInFrames(df.groupBy(\"id\"), g -> ..., schema)."),
+          new Rule(
+              "method toPandas", "", "Write toFrame(df) to bring a Dataset into the notebook."),
+          new Rule(
+              "method applyInPandas",
+              "",
+              "Write applyInFrames(df.groupBy(\"id\"), g -> ..., schema)."),
           new Rule("method mapInPandas", "", "Write mapInFrames(df, batch -> ..., schema)."),
-          new Rule("method pandas_udf", "", "Write vectorUdf(\"double\", (DoubleColumn v) -> v.add(1))."),
+          new Rule(
+              "method pandas_udf",
+              "",
+              "Write vectorUdf(\"double\", (DoubleColumn v) -> v.add(1))."),
           new Rule("character literal", "'([^']*)'", "Strings take double quotes in Java: \"$1\"."),
           new Rule("illegal character: '#'", "", "A comment starts with // in Java."),
           new Rule("", "\\blambda\\s+([\\w, ]+):", "A lambda is written ($1) -> ... in Java."),
-          new Rule("", "^def\\s+(\\w+)", "A method is written with its types: long $1(long x) { return ...; }"),
+          new Rule(
+              "",
+              "^def\\s+(\\w+)",
+              "A method is written with its types: long $1(long x) { return ...; }"),
           new Rule("variable (True|False|None)\\b", "", "Java writes true, false and null."),
-          new Rule("method print\\(", "", "Write System.out.println(...), or end the cell with the value."),
-          new Rule("method len\\(", "", "Write list.size(), text.length(), frame.rowCount() or df.count()."),
-          new Rule("array required, but \\S*Dataset", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
+          new Rule(
+              "method print\\(",
+              "",
+              "Write System.out.println(...), or end the cell with the value."),
+          new Rule(
+              "method len\\(",
+              "",
+              "Write list.size(), text.length(), frame.rowCount() or df.count()."),
+          new Rule(
+              "array required, but \\S*Dataset", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
           new Rule(
               "tablesaw.api.Row cannot be converted to \\S*spark.sql.Row",
               "Row\\s+(\\w+)\\s*:",
@@ -68,7 +85,10 @@ final class Hints {
               "This needs a Column: col(\"name\") for a column, lit(3) for a constant."));
 
   private static final Rule UNDECLARED =
-      new Rule("symbol:\\s+variable", "^(\\w+)\\s*=(?!=)", "Declare a new variable with var: var $1 = ...");
+      new Rule(
+          "symbol:\\s+variable",
+          "^(\\w+)\\s*=(?!=)",
+          "Declare a new variable with var: var $1 = ...");
 
   private static final Map<String, String> COLUMN_METHODS =
       Map.ofEntries(
@@ -99,7 +119,11 @@ final class Hints {
   /** {@code position} is the caret's offset into the statement. */
   static Optional<String> forProblem(String message, String statement, int position) {
     return operator(message, statement, position)
-        .or(() -> RULES.stream().flatMap(rule -> apply(rule, message, statement).stream()).findFirst())
+        .or(
+            () ->
+                RULES.stream()
+                    .flatMap(rule -> apply(rule, message, statement).stream())
+                    .findFirst())
         .or(() -> position == 0 ? apply(UNDECLARED, message, statement) : Optional.empty())
         .or(() -> member(message));
   }
@@ -115,11 +139,16 @@ final class Hints {
   }
 
   private static Optional<String> operator(String message, String statement, int position) {
-    Matcher operator = OPERATOR.matcher(statement).region(Math.min(position, statement.length()), statement.length());
+    Matcher operator =
+        OPERATOR
+            .matcher(statement)
+            .region(Math.min(position, statement.length()), statement.length());
     boolean onColumn = message.matches("(?s)(bad operand|incomparable).*spark\\.sql\\.Column.*");
     return onColumn && operator.lookingAt()
         ? Optional.ofNullable(COLUMN_METHODS.get(operator.group()))
-            .map(method -> "Java's operators do not work on columns. Write col(\"a\")." + method + ".")
+            .map(
+                method ->
+                    "Java's operators do not work on columns. Write col(\"a\")." + method + ".")
         : Optional.empty();
   }
 

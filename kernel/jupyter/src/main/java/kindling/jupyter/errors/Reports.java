@@ -61,7 +61,11 @@ public final class Reports {
   /** The compiler's message without package names, unless they tell two classes apart. */
   private static String tidy(String message) {
     String withoutLocation = message.replaceAll("\\s*location: class\\s*$", "");
-    String brief = message.contains("tablesaw.api.Row") ? withoutLocation : withoutLocation.replaceAll("\\b(?:(?:java|org|tech|scala|kindling)\\.)(?:[a-z0-9]+\\.)*(?=[A-Z])", "");
+    String brief =
+        message.contains("tablesaw.api.Row")
+            ? withoutLocation
+            : withoutLocation.replaceAll(
+                "\\b(?:(?:java|org|tech|scala|kindling)\\.)(?:[a-z0-9]+\\.)*(?=[A-Z])", "");
     List<String> lines = brief.lines().toList();
     return lines.size() <= 8 ? brief : String.join("\n", lines.subList(0, 7)) + "\n  …";
   }
@@ -89,7 +93,8 @@ public final class Reports {
       if (wrapper instanceof FrameException) {
         lines.add(text);
       } else if (!isEcho(text, root)) {
-        lines.add(quiet("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse("")));
+        lines.add(
+            quiet("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse("")));
       }
     }
     List<String> report = new ArrayList<>(lines);
@@ -102,7 +107,8 @@ public final class Reports {
   private static boolean isEcho(String message, Throwable root) {
     return message.isEmpty()
         || message.contains(Names.asWritten(root.getClass().getName()))
-        || message.matches("(?s)(Job aborted|Exception thrown in awaitResult|\\[FAILED_EXECUTE_UDF|Multiple failures).*");
+        || message.matches(
+            "(?s)(Job aborted|Exception thrown in awaitResult|\\[FAILED_EXECUTE_UDF|Multiple failures).*");
   }
 
   private static String simpleName(Throwable thrown) {
@@ -111,10 +117,11 @@ public final class Reports {
   }
 
   private static String message(Throwable thrown) {
-    String message =
-        thrown instanceof AnalysisException analysis && !analysis.getMessage().contains("== SQL ==")
-            ? analysis.getSimpleMessage()
-            : Objects.requireNonNullElse(thrown.getMessage(), "");
+    String message = Objects.requireNonNullElse(thrown.getMessage(), "");
+    // The full message ends in a plan, which is noise, or in the query with a caret, which is not.
+    if (thrown instanceof AnalysisException analysis && !message.contains("== SQL ==")) {
+      message = analysis.getSimpleMessage();
+    }
     return Names.asWritten(StringUtils.abbreviate(message, MESSAGE_LIMIT)).strip();
   }
 
@@ -147,11 +154,14 @@ public final class Reports {
           "The kernel's %,d MB are full. Set large variables to null, collect less, or raise KINDLING_MEMORY."
               .formatted(Runtime.getRuntime().maxMemory() >> 20));
     }
-    if (message.contains("stopped SparkContext") || message.contains("SparkContext was shut down")) {
-      return Optional.of("This was made in a Spark session that has ended. Run the cell that made it again.");
+    if (message.contains("stopped SparkContext")
+        || message.contains("SparkContext was shut down")) {
+      return Optional.of(
+          "This was made in a Spark session that has ended. Run the cell that made it again.");
     }
     if (message.matches("(?s)class (\\S+) cannot be cast to class \\1 .*")) {
-      return Optional.of("The object was made before its class changed. Run the cell that made it again.");
+      return Optional.of(
+          "The object was made before its class changed. Run the cell that made it again.");
     }
     return Optional.empty();
   }

@@ -17,7 +17,8 @@ public final class Spelling {
 
   /** The closest of the names, if it differs by no more than a slip of the fingers. */
   static Optional<String> meant(String typed, Collection<String> names) {
-    return nearest(typed, names).filter(name -> distance(typed, name) <= Math.min(2, typed.length() / 2));
+    return nearest(typed, names)
+        .filter(name -> distance(typed, name) <= Math.min(2, typed.length() / 2));
   }
 
   private static int distance(String a, String b) {

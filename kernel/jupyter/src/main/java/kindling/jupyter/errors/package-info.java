@@ -1,4 +1,7 @@
-/** Turns failures into reports for students. A report leads with the cause, points at their own line and, where it can, gives the form that works. */
+/**
+ * Turns failures into reports for students. A report leads with the cause, points at their own line
+ * and, where it can, gives the form that works.
+ */
 @NullMarked
 package kindling.jupyter.errors;
 

@@ -54,8 +54,10 @@ final class Libraries {
 
   @Nullable Result maven(Source arguments, Source body) throws ExecutionException {
     List<String> coordinates = Magic.words(arguments);
-    if (coordinates.isEmpty() || !coordinates.stream().allMatch(c -> c.matches("[^:,]+:[^:,]+:[^:,]+"))) {
-      throw new UserError("Write %maven GROUP:ARTIFACT:VERSION, such as %maven org.jsoup:jsoup:1.18.3");
+    if (coordinates.isEmpty()
+        || !coordinates.stream().allMatch(c -> c.matches("[^:,]+:[^:,]+:[^:,]+"))) {
+      throw new UserError(
+          "Write %maven GROUP:ARTIFACT:VERSION, such as %maven org.jsoup:jsoup:1.18.3");
     }
     return add(
         () -> {
@@ -79,7 +81,10 @@ final class Libraries {
               List<Path> copies = new ArrayList<>();
               for (Path jar : fresh) {
                 // Spark keeps jars by file name and drops a second of the same name.
-                String name = (added.size() + copies.size()) + "-" + jar.getFileName().toString().replaceAll("[^\\w.-]", "_");
+                String name =
+                    (added.size() + copies.size())
+                        + "-"
+                        + jar.getFileName().toString().replaceAll("[^\\w.-]", "_");
                 copies.add(Files.copy(jar, scratch.folder("added").resolve(name)));
               }
               spark.addJars(copies);
@@ -116,7 +121,10 @@ final class Libraries {
       throw new UserError("Write " + usage + ".");
     }
     String home = System.getProperty("user.home");
-    Path file = Path.of(path.startsWith("~/") ? home + path.substring(1) : path).toAbsolutePath().normalize();
+    Path file =
+        Path.of(path.startsWith("~/") ? home + path.substring(1) : path)
+            .toAbsolutePath()
+            .normalize();
     if (!Files.exists(file)) {
       throw new UserError("There is no " + file + ".");
     }

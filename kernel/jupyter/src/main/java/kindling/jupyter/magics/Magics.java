@@ -33,7 +33,8 @@ import tech.tablesaw.api.Table;
 /** Finds the magics in a cell, and runs them and the Java between them. */
 public final class Magics {
   private static final Pattern CELL_MAGIC = Pattern.compile("\\s*(%%\\w*)[ \\t]*([^\\n]*)\\n?");
-  private static final Pattern LINE_MAGIC = Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*)[ \\t]*(.*)$");
+  private static final Pattern LINE_MAGIC =
+      Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*)[ \\t]*(.*)$");
   private static final int LOAD_LIMIT_BYTES = 1 << 20;
 
   private final Shell shell;
@@ -48,16 +49,26 @@ public final class Magics {
     Libraries libraries = new Libraries(shell, spark, scratch);
     all =
         List.of(
-            new Magic("%%sql [NAME]", "Runs the cell as SQL, and keeps the result as NAME", new Sql(shell)),
+            new Magic(
+                "%%sql [NAME]",
+                "Runs the cell as SQL, and keeps the result as NAME", new Sql(shell)),
             new Magic("%time CODE", "Times one line", timing::once),
             new Magic("%%time", "Times the cell", timing::once),
-            new Magic("%timeit CODE", "Times one line over many runs, after a warm-up", timing::repeatedly),
+            new Magic(
+                "%timeit CODE",
+                "Times one line over many runs, after a warm-up", timing::repeatedly),
             new Magic("%%timeit", "The same for the cell", timing::repeatedly),
             new Magic("%vars", "Lists the variables", (arguments, body) -> variables()),
             new Magic("%load FILE", "Runs a file of Java", (arguments, body) -> load(arguments)),
-            new Magic("%classpath PATH…", "Adds jars or folders of classes, on executors too", libraries::classPath),
-            new Magic("%maven GROUP:ARTIFACT:VERSION…", "Downloads libraries and adds them", libraries::maven),
-            new Magic("%spark [restart] [master=URL] [KEY=VALUE…]", "Shows or changes the session", session::configure),
+            new Magic(
+                "%classpath PATH…",
+                "Adds jars or folders of classes, on executors too", libraries::classPath),
+            new Magic(
+                "%maven GROUP:ARTIFACT:VERSION…",
+                "Downloads libraries and adds them", libraries::maven),
+            new Magic(
+                "%spark [restart] [master=URL] [KEY=VALUE…]",
+                "Shows or changes the session", session::configure),
             new Magic("%ui", "Links to the Spark UI", session::ui),
             new Magic("%help", "Shows this", (arguments, body) -> help()));
   }
@@ -90,10 +101,14 @@ public final class Magics {
     for (Matcher line = LINE_MAGIC.matcher(masked); line.find(); ) {
       // In the middle of an expression, the sign is Java's remainder.
       String before = masked.substring(done, line.start()).strip();
-      if (before.isEmpty() || before.endsWith(";") || before.endsWith("}") || isMagic(line.group(1))) {
+      if (before.isEmpty()
+          || before.endsWith(";")
+          || before.endsWith("}")
+          || isMagic(line.group(1))) {
         Magic magic = find(line.group(1));
         if (magic.name().startsWith("%%")) {
-          throw new UserError(magic.name() + " applies to a whole cell, so it must come first in it.");
+          throw new UserError(
+              magic.name() + " applies to a whole cell, so it must come first in it.");
         }
         show(result);
         shell.repl().run(code.part(done, line.start()));
@@ -167,7 +182,10 @@ public final class Magics {
         throw new UserError(file + " is over 1 MB. Compile it to a jar and use %classpath.");
       }
       // JShell has no packages, and Windows editors may add a byte order mark.
-      String code = Files.readString(file).replaceFirst("^\uFEFF", "").replaceFirst("(?m)^package [\\w.]+;", "");
+      String code =
+          Files.readString(file)
+              .replaceFirst("^\uFEFF", "")
+              .replaceFirst("(?m)^package [\\w.]+;", "");
       return shell.run(Source.of(file.getFileName().toString(), code));
     } catch (IOException e) {
       throw new UserError(file + " cannot be read as UTF-8 text: " + e);
@@ -181,7 +199,8 @@ public final class Magics {
         () -> {
           StringBuilder page =
               new StringBuilder(IOUtils.resourceToString("/kindling/jupyter/help.md", UTF_8));
-          all.forEach(magic -> page.append("| `%s` | %s |\n".formatted(magic.usage(), magic.summary())));
+          all.forEach(
+              magic -> page.append("| `%s` | %s |\n".formatted(magic.usage(), magic.summary())));
           return new Result(Notebook.markdown(page.toString()));
         });
   }

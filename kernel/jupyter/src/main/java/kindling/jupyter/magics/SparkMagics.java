@@ -36,7 +36,8 @@ final class SparkMagics {
                 .formatted(word));
       }
       if (setting[0].equals("spark.driver.memory")) {
-        throw new UserError("The kernel is the driver, and its memory is fixed when it starts. Set KINDLING_MEMORY.");
+        throw new UserError(
+            "The kernel is the driver, and its memory is fixed when it starts. Set KINDLING_MEMORY.");
       }
       settings.put(setting[0], setting[1]);
     }
@@ -56,7 +57,8 @@ final class SparkMagics {
     rows.add(List.of("kernel memory", "%,d MB".formatted(Runtime.getRuntime().maxMemory() >> 20)));
     Map<String, String> settings = spark.settings();
     settings.remove("spark.master");
-    settings.put("spark.sql.shuffle.partitions", session.conf().get("spark.sql.shuffle.partitions"));
+    settings.put(
+        "spark.sql.shuffle.partitions", session.conf().get("spark.sql.shuffle.partitions"));
     settings.forEach(
         (key, value) -> {
           // Outputs are saved with the notebook.
@@ -66,12 +68,14 @@ final class SparkMagics {
     return Grid.of(List.of("setting", "value"), rows);
   }
 
+  @SuppressWarnings("OrphanedFormatString") // It is the name of a magic.
   Result ui(Source arguments, Source body) throws ExecutionException {
     return shell.call(
         () -> {
           String link = spark.uiLink();
           if (link == null) {
-            throw new UserError("The Spark UI is off. Turn it on with %spark spark.ui.enabled=true");
+            throw new UserError(
+                "The Spark UI is off. Turn it on with %spark spark.ui.enabled=true");
           }
           return new Result(Values.link("Spark UI", link));
         });

@@ -20,7 +20,9 @@ final class Sql implements Magic.Action {
   private static final String COMMENT = "--[^\\n]*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/";
   private static final Pattern TOKEN =
       Pattern.compile(
-          "\\b[rR]'[^']*+'|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|" + COMMENT + "|;",
+          "\\b[rR]'[^']*+'|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|"
+              + COMMENT
+              + "|;",
           Pattern.DOTALL);
 
   private final Shell shell;
@@ -35,7 +37,8 @@ final class Sql implements Magic.Action {
     String name = arguments.text().strip();
     if (!name.isEmpty() && (!SourceVersion.isName(name) || name.contains("."))) {
       throw new UserError(
-          "\"%s\" is not a variable's name. The query starts on the line after %%%%sql.".formatted(name));
+          "\"%s\" is not a variable's name. The query starts on the line after %%%%sql."
+              .formatted(name));
     }
     List<String> statements = statements(body.text());
     if (statements.isEmpty()) {

@@ -35,13 +35,15 @@ final class Timing {
     long before = shell.repl().runNanos() + shell.callNanos();
     Result result = shell.run(body);
     // Showing a Dataset is what runs it.
-    Result shown = result == null ? null : new Result(shell.call(() -> Values.render(result.value())));
+    Result shown =
+        result == null ? null : new Result(shell.call(() -> Values.render(result.value())));
     long nanos = shell.repl().runNanos() + shell.callNanos() - before;
     shell.display(new DisplayData("Wall time: " + duration((double) nanos)));
     return shown;
   }
 
-  @Nullable Result repeatedly(Source arguments, Source body) throws CompileError, ExecutionException {
+  @Nullable Result repeatedly(Source arguments, Source body)
+      throws CompileError, ExecutionException {
     Work<?> code = compile(body);
     shell.display(new DisplayData(shell.call(() -> measure(code))));
     return null;
@@ -55,7 +57,9 @@ final class Timing {
     }
     Source last = statements.get(statements.size() - 1);
     String head =
-        "(" + Work.class.getCanonicalName() + "<Object>) () -> { if (true) {"
+        "("
+            + Work.class.getCanonicalName()
+            + "<Object>) () -> { if (true) {"
             + "\n".repeat(body.line(0) - 1)
             + body.whole().substring(body.start(), last.start());
     String tail = (last.text().endsWith(";") ? "" : ";") + "\n} return null; }";

@@ -85,7 +85,8 @@ public final class Connection extends JupyterConnection {
             } catch (OutOfMemoryError heapIsFull) {
               // Logging would fail too. The cell that filled the heap reports it.
             } catch (Throwable failure) {
-              LoggerFactory.getLogger(Connection.class).error("The {} channel failed", name, failure);
+              LoggerFactory.getLogger(Connection.class)
+                  .error("The {} channel failed", name, failure);
             }
           }
         };
@@ -167,7 +168,8 @@ public final class Connection extends JupyterConnection {
 
   @SuppressWarnings("unchecked") // Content is written by its own class, whatever the type says.
   private Message<?> message(@Nullable MessageContext parent, MessageType<?> type, Object content) {
-    KernelTimestamp now = new KernelTimestamp(Instant.now().truncatedTo(ChronoUnit.MICROS).toString());
+    KernelTimestamp now =
+        new KernelTimestamp(Instant.now().truncatedTo(ChronoUnit.MICROS).toString());
     Header<Object> header =
         new Header<>(
             UUID.randomUUID().toString(),

@@ -49,7 +49,9 @@ final class Input extends InputStream {
   private ByteArrayInputStream line() {
     if (line.available() == 0) {
       String typed = ask();
-      line = new ByteArrayInputStream((typed.equals(END_OF_INPUT) ? "" : typed + "\n").getBytes(UTF_8));
+      line =
+          new ByteArrayInputStream(
+              (typed.equals(END_OF_INPUT) ? "" : typed + "\n").getBytes(UTF_8));
     }
     return line;
   }

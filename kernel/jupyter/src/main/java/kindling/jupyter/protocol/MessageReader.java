@@ -27,8 +27,8 @@ import org.zeromq.ZMQ;
 import org.zeromq.ZMsg;
 
 /**
- * Reads whole messages and drops bad ones. The base library reads frame by frame, so a short message
- * takes the next with it, and it compares signatures in variable time and accepts replays.
+ * Reads whole messages and drops bad ones. The base library reads frame by frame, so a short
+ * message takes the next with it, and it compares signatures in variable time and accepts replays.
  */
 final class MessageReader {
   private static final byte[] DELIMITER = "<IDS|MSG>".getBytes(UTF_8);

@@ -38,9 +38,11 @@ public final class Output {
     }
   }
 
+  private static final InheritableThreadLocal<Cell> STARTED_BY = new InheritableThreadLocal<>();
+  private static final ThreadLocal<Boolean> IS_POOLED =
+      ThreadLocal.withInitial(Output::isPoolThread);
+
   private final Connection connection;
-  private final InheritableThreadLocal<Cell> startedBy = new InheritableThreadLocal<>();
-  private final ThreadLocal<Boolean> isPooled = ThreadLocal.withInitial(Output::isPoolThread);
   private final StringBuilder batch = new StringBuilder();
   private String batchStream = "";
   private @Nullable Cell batchCell;
@@ -59,7 +61,7 @@ public final class Output {
         new Writer() {
           @Override
           public void write(char[] text, int offset, int length) {
-            if (!append(name, new String(text, offset, length))) {
+            if (!take(name, new String(text, offset, length))) {
               console.print(new String(text, offset, length));
             }
           }
@@ -73,7 +75,11 @@ public final class Output {
     try {
       // The decoder keeps a character that is split over two writes.
       OutputStream bytes =
-          WriterOutputStream.builder().setWriter(writer).setCharset(UTF_8).setWriteImmediately(true).get();
+          WriterOutputStream.builder()
+              .setWriter(writer)
+              .setCharset(UTF_8)
+              .setWriteImmediately(true)
+              .get();
       return new PrintStream(bytes, false, UTF_8) {
         @Override
         public void close() {} // A cell that closes System.out must not silence later ones.
@@ -101,12 +107,14 @@ public final class Output {
 
   /** Marks threads that the calling thread starts from now on as the current cell's. */
   public synchronized void adoptNewThreads() {
-    startedBy.set(current);
+    STARTED_BY.set(current);
   }
 
   /** A thread that a cell started writes to that cell. A pool serves whichever cell is running. */
   private @Nullable Cell cellOfThread() {
-    return Thread.currentThread() instanceof CellThread || isPooled.get() ? current : startedBy.get();
+    return Thread.currentThread() instanceof CellThread || IS_POOLED.get()
+        ? current
+        : STARTED_BY.get();
   }
 
   private static boolean isPoolThread() {
@@ -115,7 +123,7 @@ public final class Output {
   }
 
   /** Returns false if the text belongs to no cell. */
-  private synchronized boolean append(String stream, String text) {
+  private synchronized boolean take(String stream, String text) {
     Cell cell = cellOfThread();
     if (cell == null) {
       return false;
@@ -146,7 +154,8 @@ public final class Output {
   private void cut(Cell cell, String limit) {
     flush();
     cell.muted = true;
-    String note = "\n[Output cut at " + limit + ". The cell ran on; print less, or write a file.]\n";
+    String note =
+        "\n[Output cut at " + limit + ". The cell ran on; print less, or write a file.]\n";
     send(cell, "stdout", note);
   }
 
@@ -155,7 +164,8 @@ public final class Output {
     Cell cell = cellOfThread();
     cell = cell != null ? cell : current;
     if (cell != null && admitMessage(cell)) {
-      connection.publish(cell.request, MessageType.PUBLISH_DISPLAY_DATA, new PublishDisplayData(data));
+      connection.publish(
+          cell.request, MessageType.PUBLISH_DISPLAY_DATA, new PublishDisplayData(data));
     }
   }
 
@@ -176,6 +186,7 @@ public final class Output {
   }
 
   private void send(Cell cell, String stream, String text) {
-    connection.publish(cell.request, MessageType.PUBLISH_STREAM, Map.of("name", stream, "text", text));
+    connection.publish(
+        cell.request, MessageType.PUBLISH_STREAM, Map.of("name", stream, "text", text));
   }
 }

@@ -1,4 +1,7 @@
-/** Jupyter's messaging protocol, on jupyter-jvm-basekernel. It knows the language only through {@link kindling.jupyter.protocol.Interpreter}. */
+/**
+ * Jupyter's messaging protocol, on jupyter-jvm-basekernel. It knows the language only through
+ * {@link kindling.jupyter.protocol.Interpreter}.
+ */
 @NullMarked
 package kindling.jupyter.protocol;
 

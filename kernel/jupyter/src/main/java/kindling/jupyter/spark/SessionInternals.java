@@ -46,7 +46,8 @@ public final class SessionInternals {
   /** Downloads artifacts and what they depend on, as {@code spark-submit --packages} does. */
   public static List<Path> resolve(SparkSession spark, List<String> coordinates) {
     SparkConf conf = spark.sparkContext().getConf();
-    PrintStream quiet = new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
+    PrintStream quiet =
+        new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8);
     Option<String> repositories = conf.getOption("spark.jars.repositories");
     Option<String> cache = conf.getOption("spark.jars.ivy");
     Option<String> file = conf.getOption("spark.jars.ivySettings");

@@ -143,7 +143,9 @@ public final class SparkService {
   public @Nullable String uiLink() throws InterruptedException {
     Option<String> address = await().sparkContext().uiWebUrl();
     // The UI listens on loopback even when the driver's own address is on a cluster's network.
-    return address.isEmpty() ? null : UiToken.link(address.get().replaceFirst("//.*:", "//127.0.0.1:"));
+    return address.isEmpty()
+        ? null
+        : UiToken.link(address.get().replaceFirst("//.*:", "//127.0.0.1:"));
   }
 
   /** Cancels every job. */

@@ -51,7 +51,8 @@ final class SparkSettings {
     Path file = Path.of(folder, "spark-defaults.conf");
     if (!folder.isEmpty() && Files.exists(file)) {
       Properties properties = new Properties();
-      try (Reader text = new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8)) {
+      try (Reader text =
+          new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8)) {
         properties.load(text);
       }
       for (String key : properties.stringPropertyNames()) {
