@@ -15,11 +15,11 @@ CHECKOUT = Path(__file__).resolve().parents[5]
 DISTRIBUTION = CHECKOUT / "kernel/cli/target/kindling"
 
 # Only so that a hang fails. No test asserts on speed.
-PATIENCE = 180
+PATIENCE = 90
 
 
 def eventually(condition, what):
-    deadline = time.monotonic() + PATIENCE / 3
+    deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting until {what}"
         time.sleep(0.05)

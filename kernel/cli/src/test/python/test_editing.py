@@ -15,7 +15,7 @@ def data(kernel):
 @pytest.mark.parametrize(
     "code, matches",
     [
-        ("fares.groupB|", ["groupBy("]),
+        ("fares.groupB|", ["groupBy(", "groupByKey("]),
         ('var inCell = "a";\ninCell.isBl|', ["isBlank()"]),
         ("applyInF|", ["applyInFrames("]),
         ("%time fares.printSch|", ["printSchema("]),

@@ -163,7 +163,8 @@ final class Evaluator {
   private void undo(List<SnippetEvent> events, List<Snippet> declared) {
     List<SnippetEvent> all = new ArrayList<>(events);
     for (SnippetEvent event : events) {
-      if (event.status() == Status.OVERWRITTEN && !(event.snippet() instanceof VarSnippet)) {
+      boolean displaced = event.status() == Status.OVERWRITTEN || event.status() == Status.DROPPED;
+if (displaced && !(event.snippet() instanceof VarSnippet)) {
         all.addAll(snippets.reinstate(event.snippet()));
       }
     }

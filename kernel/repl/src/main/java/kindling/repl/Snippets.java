@@ -1,6 +1,8 @@
 package kindling.repl;
 
-import java.util.ArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import  java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles statements with JShell and links them, remembering which cell each came from. */
 final class Snippets {
-  private record Origin(Snippet snippet, Source source, Patched code) {}
+  private static final Pattern TYPE = Pattern.compile("(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
+  private static final Pattern IMPORT = Pattern.compile("import\\s+[\\w.]+\\.(\\w+)\\s*;?");
+
+private record Origin(Snippet snippet, Source source, Patched code) {}
 
   private final JShell shell;
   private final Linker linker;
@@ -68,13 +73,27 @@ final class Snippets {
 
   /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
   List<SnippetEvent> eval(String code, Source source) {
-    List<SnippetEvent> events = new ArrayList<>(compile(patch(code), source));
+    List<SnippetEvent> events = new ArrayList<>();
+for (Snippet namesake : namesakes(code)) {
+  events.addAll(drop(namesake));
+}
+events.addAll(compile(patch(code), source));
     for (Snippet snippet : declared(events)) {
       if (snippet instanceof MethodSnippet method && shell.status(method).isActive()) {
         events.addAll(patchOverloads(method));
       }
     }
     return events;
+  }
+
+  /** JShell would keep both a class and an import of one name, and then compile nothing more. */
+  private List<? extends Snippet> namesakes(String code) {
+    Matcher type = TYPE.matcher(JavaText.mask(code));
+    if (type.lookingAt()) {
+      return shell.imports().filter(other -> other.name().equals(type.group(1))).toList();
+    }
+    Matcher imported = IMPORT.matcher(code);
+    return imported.matches() ? shell.types().filter(other -> other.name().equals(imported.group(1))).toList() : List.of();
   }
 
   private Patched patch(String code) {
@@ -129,7 +148,7 @@ final class Snippets {
   /** The snippets that an evaluation made, as against those that it affected. */
   static List<Snippet> declared(List<SnippetEvent> events) {
     return events.stream()
-        .filter(event -> event.causeSnippet() == null)
+        .filter(event -> event.causeSnippet() == null && event.status() != Snippet.Status.DROPPED)
         .map(SnippetEvent::snippet)
         .toList();
   }

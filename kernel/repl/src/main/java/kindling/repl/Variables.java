@@ -76,7 +76,7 @@ final class Variables {
     Variable before = byName.get(snippet.name());
     if (before == null) {
       remove(snippet);
-    } else if (!shell.status(snippet).isDefined() || !of(snippet).field().equals(before.field())) {
+    } else if (!isIntact(snippet, before)) {
       mend(declareAgain(before));
     }
   }
@@ -95,23 +95,27 @@ final class Variables {
       if (before == null) {
         continue;
       }
-      if (!shell.status(snippet).isDefined()) {
-        // Its initialiser no longer compiles. Declared without one, it waits only for its type.
-        if (snippet.subKind() != VarSnippet.SubKind.VAR_DECLARATION_SUBKIND) {
-          List<SnippetEvent> again = declareAgain(before);
-          work.addAll(again);
-          work.addAll(check((VarSnippet) Snippets.declared(again).get(0), before));
-        }
-      } else {
-        work.addAll(check(snippet, before));
+      if (isIntact(snippet, before)) {
+        continue;
+      }
+      if (!snippet.source().equals(bareDeclaration(before))) {
+        // Its initialiser no longer compiles, or its type's simple name now means another class.
+        List<SnippetEvent> again = declareAgain(before);
+        work.addAll(again);
+        snippet = (VarSnippet) Snippets.declared(again).get(0);
+      }
+      // While its class is undefined, it waits: the class may come back as it was.
+      if (shell.status(snippet).isDefined() && !isIntact(snippet, before)) {
+        work.addAll(lose(snippet, before));
       }
     }
   }
 
-  private List<SnippetEvent> check(VarSnippet snippet, Variable before) {
-    if (!shell.status(snippet).isDefined() || of(snippet).field().equals(before.field())) {
-      return List.of();
-    }
+  private boolean isIntact(VarSnippet snippet, Variable before) {
+    return shell.status(snippet).isDefined() && of(snippet).field().equals(before.field());
+  }
+
+  private List<SnippetEvent> lose(VarSnippet snippet, Variable before) {
     String why =
         "%s held a %s made before that class changed, so it is gone. Run the cell that made it again."
             .formatted(before.name(), before.type());
@@ -121,9 +125,13 @@ final class Variables {
     return snippets.drop(snippet);
   }
 
-  private List<SnippetEvent> declareAgain(Variable variable) {
+  private static String bareDeclaration(Variable variable) {
     String type = Names.asWritten(variable.field().getGenericType().getTypeName());
-    String code = type.replace('$', '.') + " " + variable.name() + ";";
+    return type.replace('$', '.') + " " + variable.name() + ";";
+  }
+
+  private List<SnippetEvent> declareAgain(Variable variable) {
+    String code = bareDeclaration(variable);
     return snippets.eval(code, Source.of("", code));
   }
 }

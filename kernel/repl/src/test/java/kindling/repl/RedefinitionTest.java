@@ -105,6 +105,18 @@ class RedefinitionTest {
   }
 
   @Test
+  void aClassAndAnImportOfOneNameReplaceEachOther() {
+    check(
+        """
+        import java.time.Year; Year year = Year.of(2019);
+        record Year(int n) { int bad() { return ""; } } ~~> CompileError
+        Year.of(1)                                      ==> 1
+        record Year(int n) {} new Year(1) + " " + year  ==> Year[n=1] 2019
+        import java.time.Year; Year.of(2) + " " + year  ==> 2 2019
+        """);
+  }
+
+  @Test
   void enumConstantsNeverKeepOldCode() {
     check(
         """

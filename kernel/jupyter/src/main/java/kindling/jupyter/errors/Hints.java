@@ -50,7 +50,7 @@ final class Hints {
               "",
               "Write list.size(), text.length(), frame.rowCount() or df.count()."),
           new Rule(
-              "array required, but \\S*Dataset", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
+              "", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
           new Rule(
               "tablesaw.api.Row cannot be converted to \\S*spark.sql.Row",
               "Row\\s+(\\w+)\\s*:",

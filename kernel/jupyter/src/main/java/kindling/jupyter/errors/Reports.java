@@ -154,8 +154,7 @@ public final class Reports {
           "The kernel's %,d MB are full. Set large variables to null, collect less, or raise KINDLING_MEMORY."
               .formatted(Runtime.getRuntime().maxMemory() >> 20));
     }
-    if (message.contains("stopped SparkContext")
-        || message.contains("SparkContext was shut down")) {
+    if (message.matches("(?s).*(stopped SparkContext|SparkContext was shut down|SparkContext.dagScheduler).*")) {
       return Optional.of(
           "This was made in a Spark session that has ended. Run the cell that made it again.");
     }
