@@ -59,6 +59,9 @@ final class Sessions {
               .config("spark.ui.enabled", false)
               .config("spark.task.maxFailures", 2)
               .config("spark.sql.shuffle.partitions", 2)
+              // Spark would otherwise hide generated code that does not compile.
+              .config("spark.sql.codegen.fallback", false)
+              .config("spark.sql.codegen.factoryMode", "CODEGEN_ONLY")
               .config("spark.sql.session.timeZone", "America/Los_Angeles")
               .config("spark.sql.datetime.java8API.enabled", true)
               .config("spark.sql.timeType.enabled", true)

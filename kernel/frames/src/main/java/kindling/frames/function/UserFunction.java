@@ -94,7 +94,7 @@ public record UserFunction(
     return new FrameException(
         String.format(
             "Parameter %d of %s has the type %s, but its argument %s is %s, which arrives as %s."
-                + " Declare the parameter as %5$s, or cast the argument.",
+                + " Declare the parameter as %6$s, or cast the argument.",
             index + 1,
             name,
             parameters.get(index).getSimpleName(),

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.classic.ColumnNodeExpression;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
@@ -17,14 +18,14 @@ record ArgumentNames(List<String> names) implements Serializable {
 
   /** These names if they are known, or else those of the expressions if they are resolved. */
   ArgumentNames orOf(Seq<Expression> expressions) {
-    if (!names.isEmpty() || !expressions.forall(Expression::resolved)) {
+    if (!names.isEmpty() || !expressions.forall(ArgumentNames::isKnown)) {
       return this;
     }
-    return new ArgumentNames(Scala.list(expressions).stream().map(ArgumentNames::label).toList());
+    return new ArgumentNames(labels(expressions));
   }
 
   List<StructField> fields(Seq<Expression> expressions) {
-    List<String> known = orOf(expressions).names;
+    List<String> known = names.isEmpty() ? labels(expressions) : names;
     return IntStream.range(0, expressions.size())
         .mapToObj(i -> Schemas.field(known.get(i), expressions.apply(i).dataType()))
         .toList();
@@ -41,7 +42,16 @@ record ArgumentNames(List<String> names) implements Serializable {
     return 0;
   }
 
-  private static String label(Expression argument) {
-    return org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(argument, false);
+  /** A column that Spark has yet to convert claims to be resolved. */
+  private static boolean isKnown(Expression argument) {
+    return !argument.exists(ColumnNodeExpression.class::isInstance) && argument.resolved();
+  }
+
+  private static List<String> labels(Seq<Expression> arguments) {
+    return Scala.list(arguments).stream()
+        .map(
+            argument ->
+                org.apache.spark.sql.catalyst.util.package$.MODULE$.toPrettySQL(argument, false))
+        .toList();
   }
 }

@@ -6,7 +6,10 @@ import kindling.frames.vector.Batch;
 
 /** The work of one plan node: it turns the batches of a partition into other batches. */
 interface BatchOperator extends Serializable {
-  /** What {@code explain()} calls the node. */
+  /**
+   * What {@code explain()} calls the node. Generated variables start with it, so it is one plain
+   * word.
+   */
   String name();
 
   /** Runs once for each task. The operator owns the batches that it is given. */

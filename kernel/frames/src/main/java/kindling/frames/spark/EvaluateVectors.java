@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.types.StructField;
@@ -20,9 +19,7 @@ record EvaluateVectors(int carriedColumns, List<Call> calls) implements BatchOpe
 
   @Override
   public String name() {
-    return calls.stream()
-        .map(call -> call.routine.name())
-        .collect(Collectors.joining(", ", "VectorUdf ", ""));
+    return "VectorUdf";
   }
 
   @Override

@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows, column by column. It counts its rows itself because it may have no columns. */
 public record Batch(List<Vec> columns, int rows) {
-  /** A batch is closed at about this size however few its rows, so wide values stay in bounds. */
-  public static final long MAX_BYTES = 8 << 20;
+  /**
+   * A batch is closed at about this size however few its rows, so wide values stay in bounds. A
+   * task holds several at once, so it is smaller where each core has little heap.
+   */
+  public static final long MAX_BYTES =
+      Math.min(
+          8 << 20,
+          Runtime.getRuntime().maxMemory() / Runtime.getRuntime().availableProcessors() / 64);
 
   /** Makes a batch with no rows and room for {@code capacity}. */
   public static Batch empty(List<DataType> types, int capacity) {
