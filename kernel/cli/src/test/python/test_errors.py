@@ -42,6 +42,7 @@ def test_a_compile_error_shows_its_line_with_a_caret(kernel):
         ("df.filter(r -> true)", "(FilterFunction<"),
         ('udf("long", (long x) -> x * x)', "(Long x)"),
         ('udf("string", Integer::toString)', "Write a lambda"),
+        ('udf("long", x -> x * x)', "(Long x)"),
         ("for (Row r : f) {}", "for (var r :"),
     ],
 )

@@ -62,6 +62,11 @@ public final class Values {
     return Names.asWritten(inBrackets.substring(1, inBrackets.length() - 1));
   }
 
+  /** Types as a notebook writes them: without the packages of Java, Spark, Tablesaw or Kindling. */
+  public static String withoutPackages(String text) {
+    return text.replaceAll("\\b(?:java|org|tech|scala|kindling)\\.(?:[a-z0-9]+\\.)*(?=[A-Z]|functions\\.)", "");
+  }
+
   /** A PNG, JPEG, GIF or SVG file. */
   public static DisplayData image(Path file) throws IOException {
     String extension = FilenameUtils.getExtension(file.toString()).toLowerCase(Locale.ROOT);

@@ -1,6 +1,7 @@
 package kindling.jupyter.editing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import kindling.jupyter.display.Values;
+import  static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
@@ -38,7 +39,8 @@ public final class Inspector {
   /** Empty if nothing is known of what is at the cursor. */
   public String describe(Repl repl, String code, int cursor) {
     return repl.assistant().signatures(Completer.withoutMagics(code), cursor).stream()
-        .map(signature -> (signature + "\n" + comment(signature).indent(4)).strip())
+        .filter(signature -> !signature.matches(".*\\(.*\\bscala\\..*"))
+.map(signature -> (Values.withoutPackages(signature) + "\n" + comment(signature).indent(4)).strip())
         .collect(Collectors.joining("\n\n"));
   }
 

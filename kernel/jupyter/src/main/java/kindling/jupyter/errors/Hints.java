@@ -75,8 +75,8 @@ final class Hints {
               "reference to (foreach|foreachPartition|reduce) is ambiguous",
               "",
               "Cast the lambda to Spark's Java type, such as (ForeachFunction<Row>) or (ReduceFunction<Long>)."),
-          new Rule(
-              "method map\\b",
+          new Rule("java.lang.Object", "(?:\\budf|Udf)\\([^;]*?,\\s*\\(?(\\w+)[\\w, ]*\\)?\\s*->", "Give the lambda's parameter its type: (Long $1) -> ..."),
+new Rule("method map\\b|found for map\\(",
               "\\.map\\(",
               "A Dataset's map needs a cast and an encoder: .map((MapFunction<Long, String>) x -> ..., Encoders.STRING())."),
           new Rule(

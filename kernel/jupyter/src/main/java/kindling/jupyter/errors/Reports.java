@@ -1,6 +1,7 @@
 package kindling.jupyter.errors;
 
-import java.util.ArrayList;
+import kindling.jupyter.display.Values;
+import  java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -60,18 +61,12 @@ public final class Reports {
 
   /** The compiler's message without package names, unless they tell two classes apart. */
   private static String tidy(String message) {
-    String withoutLocation = message.replaceAll("\\s*location: class\\s*$", "");
-    String brief =
-        message.contains("tablesaw.api.Row")
-            ? withoutLocation
-            : withoutLocation.replaceAll(
-                "\\b(?:(?:java|org|tech|scala|kindling)\\.)(?:[a-z0-9]+\\.)*(?=[A-Z])", "");
-    List<String> lines = brief.lines().toList();
-    return lines.size() <= 8 ? brief : String.join("\n", lines.subList(0, 7)) + "\n  …";
+    // The reasons why each of many overloads does not fit help nobody.
+    String brief = message.replaceAll("(?s)(?<=\\))\\n\\s+(method|constructor) .* is not applicable.*|\\s*location: class\\s*$", "");
+    return brief.contains("tablesaw.api.Row") ? brief : Values.withoutPackages(brief);
   }
 
-  /**
-   * The root cause, then what wrapped it, then the user's own lines.
+  /** The root cause, then what wrapped it, then the user's own lines.
    *
    * @param explain gives a better message for an exception that the REPL understands
    */
@@ -91,7 +86,7 @@ public final class Reports {
     for (Throwable wrapper : chain.subList(1, chain.size())) {
       String text = message(wrapper);
       if (wrapper instanceof FrameException) {
-        lines.add(text);
+        lines.add(text.replace(": " + name + ": " + message, "."));
       } else if (!isEcho(text, root)) {
         lines.add(
             quiet("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse("")));
