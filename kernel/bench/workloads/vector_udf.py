@@ -1,0 +1,19 @@
+import pandas as pd
+from pyspark.sql.functions import pandas_udf
+
+
+@pandas_udf("double")
+def plus_one(v: pd.Series) -> pd.Series:
+    return v + 1
+
+
+df = (
+    spark.range(0, int(10_000_000 * SCALE), 1, 4)
+    .selectExpr("pmod(xxhash64(id), 10000) / 100 as v")
+    .cache()
+)
+df.count()
+# %%
+result = df.select(plus_one("v").alias("v")).selectExpr("sum(v)").first()
+# %%
+print(*result)
