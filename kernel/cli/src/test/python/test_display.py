@@ -39,11 +39,15 @@ def test_only_the_rows_shown_are_computed(kernel):
 
 def test_a_large_table_says_its_size(kernel):
     wide = 'spark.range(1234).selectExpr(IntStream.range(0, 60).mapToObj(i -> "id as c" + i).toArray(String[]::new))'
-    assert kernel.value(f"toFrame({wide})").endswith("first 20 of 1,234 rows, first 50 of 60 columns")
+    assert kernel.value(f"toFrame({wide})").endswith(
+        "first 20 of 1,234 rows, first 50 of 60 columns"
+    )
 
 
 def test_values_that_tablesaw_would_round_are_shown_exactly(kernel):
-    text = kernel.value("""toFrame(spark.sql("select timestamp_ntz'2019-03-01 08:00:00.000250' t, array(1, null) a"))""")
+    text = kernel.value(
+        """toFrame(spark.sql("select timestamp_ntz'2019-03-01 08:00:00.000250' t, array(1, null) a"))"""
+    )
     assert "08:00:00.000250" in text and "[1, null]" in text
 
 

@@ -5,11 +5,15 @@ import pytest
 
 @pytest.fixture(scope="module", autouse=True)
 def data(kernel):
-    kernel.value('var df = spark.range(3).toDF("a"); var nums = spark.range(3); var f = toFrame(df);')
+    kernel.value(
+        'var df = spark.range(3).toDF("a"); var nums = spark.range(3); var f = toFrame(df);'
+    )
 
 
 def test_a_compile_error_shows_its_line_with_a_caret(kernel):
-    outcome = kernel.run('System.out.print("ran");\nint size() {\n  int q = "a"; return q;\n}\nSystem.out.print("not");')
+    outcome = kernel.run(
+        'System.out.print("ran");\nint size() {\n  int q = "a"; return q;\n}\nSystem.out.print("not");'
+    )
     assert outcome.stream("stdout") == "ran"
     assert outcome.traceback.splitlines() == [
         "CompileError: incompatible types: String cannot be converted to int",
@@ -53,11 +57,15 @@ def test_a_hint_gives_the_form_that_works(kernel, code, hint):
 
 def test_assertions_fail_as_themselves(kernel):
     assert kernel.run('assert 2 < 1 : "no";').reply["ename"] == "AssertionError"
-    assert kernel.error("assertEquals(1, 2);").startswith("AssertionFailedError: expected: <1> but was: <2>")
+    assert kernel.error("assertEquals(1, 2);").startswith(
+        "AssertionFailedError: expected: <1> but was: <2>"
+    )
 
 
 def test_the_root_cause_comes_first(kernel):
-    report = kernel.error('throw new IllegalStateException("outer", new java.io.IOException("root"));')
+    report = kernel.error(
+        'throw new IllegalStateException("outer", new java.io.IOException("root"));'
+    )
     assert report.splitlines()[:2] == ["IOException: root", "inside IllegalStateException: outer"]
 
 

@@ -122,6 +122,17 @@ def test_no_result_mixes_old_and_new(either):
     either.value("partly.unpersist(); bumped = null;")
 
 
+def test_the_note_names_every_udf_that_holds_an_old_value(kernel):
+    kernel.value(
+        'int rate = 1; var taxed = udf("long", (Long x) -> x * rate); var renamed = taxed.named("t");',
+        'taxed.register("taxed"); long total = spark.range(2).select(taxed.apply("id")).count();',
+    )
+    assert kernel.run("rate = 2;").notes.startswith(
+        "taxed, renamed, SQL's taxed still hold the old rate."
+    )
+    assert kernel.run("rate = 3;").notes == ""
+
+
 def test_functions_in_one_task_keep_their_own_values(either):
     assert (
         either.value(
@@ -173,7 +184,9 @@ def test_aggregators_partitioners_and_comparators(either):
     assert either.value("spark.range(4).select(new Weighted().toColumn()).first()") == "14"
     pairs = f"{NUMBERS}.keyBy(x -> x).partitionBy(new ByMod()).keys().glom().map(p -> new TreeSet<>(p)).collect()"
     assert either.value(pairs) == "[[0, 2], [1, 3]]"
-    by_mod = "(Comparator<Integer> & java.io.Serializable) (a, b) -> a % mod * 9 + a - b % mod * 9 - b"
+    by_mod = (
+        "(Comparator<Integer> & java.io.Serializable) (a, b) -> a % mod * 9 + a - b % mod * 9 - b"
+    )
     assert either.value(f"{NUMBERS}.top(2, {by_mod})") == "[3, 1]"
     assert either.value(f"{NUMBERS}.top(2, Comparator.comparing(x -> -x))") == "[0, 1]"
 
@@ -224,7 +237,9 @@ def test_records_are_rows(either):
     assert either.value(doubled) == "Trip[id=2, fare=1.5, day=2019-03-01, tags=[Tag[name=a]]]"
     assert either.value('spark.createDataFrame(List.of(new Tag("b")), Tag.class).first()') == "[b]"
     assert (
-        either.value('spark.createDataFrame(sc.parallelize(List.of(new Tag("c"))), Tag.class).first()')
+        either.value(
+            'spark.createDataFrame(sc.parallelize(List.of(new Tag("c"))), Tag.class).first()'
+        )
         == "[c]"
     )
 
@@ -239,7 +254,9 @@ def test_beans_are_rows_and_follow_a_redefinition(either):
 
 
 def test_an_exception_in_a_task_names_its_class_cell_and_line(either):
-    count = either.run('int parse(String s) {\n  return Integer.parseInt(s);\n}').reply["execution_count"]
+    count = either.run("int parse(String s) {\n  return Integer.parseInt(s);\n}").reply[
+        "execution_count"
+    ]
     outcome = either.run('sc.parallelize(List.of("x"))\n  .map(s -> parse(s))\n  .collect()')
     assert outcome.reply["ename"] == "NumberFormatException"
     assert outcome.traceback.splitlines() == [

@@ -48,7 +48,9 @@ def test_tasks_stop_and_the_cache_survives(either, body):
     job = f'warm.select(udf("long", (Long x) -> {{ STARTED; {body} return x; }}).apply("id")).collect()'
     assert interrupt(either, job).reply["ename"] == "Interrupted"
     eventually(lambda: is_idle(either), "the processors are idle")
-    cached = "Arrays.stream(sc.sc().getRDDStorageInfo()).mapToInt(i -> i.numCachedPartitions()).sum()"
+    cached = (
+        "Arrays.stream(sc.sc().getRDDStorageInfo()).mapToInt(i -> i.numCachedPartitions()).sum()"
+    )
     assert int(either.value(cached)) >= 2
     assert either.value("long n = warm.count(); warm.unpersist(); n") == "4"
 
@@ -61,7 +63,9 @@ def test_an_interrupt_between_cells_is_harmless(kernel):
 
 def test_exit_and_stack_overflow(either):
     assert "would end the kernel" in either.error("System.exit(0)")
-    assert "would end the kernel" in either.error("sc.parallelize(List.of(1)).foreach(x -> System.exit(x));")
+    assert "would end the kernel" in either.error(
+        "sc.parallelize(List.of(1)).foreach(x -> System.exit(x));"
+    )
     either.value("int forever(int n) { return forever(n + 1); }")
     for code in "forever(0)", "sc.parallelize(List.of(1)).map(x -> forever(x)).collect()":
         report = either.error(code)
@@ -84,7 +88,9 @@ def test_a_loop_inside_a_library_gives_the_kernel_back(spare):
 
 
 def test_running_out_of_memory(spare):
-    report = spare.error("var hoard = new ArrayList<long[]>(); while (true) hoard.add(new long[100_000]);")
+    report = spare.error(
+        "var hoard = new ArrayList<long[]>(); while (true) hoard.add(new long[100_000]);"
+    )
     assert report.startswith("OutOfMemoryError") and "KINDLING_MEMORY" in report
     assert spare.value("hoard = null;", "spark.range(kept).count()") == "3"
     in_task = "sc.parallelize(List.of(1)).map(x -> new long[1 << 30].length).collect()"

@@ -34,18 +34,23 @@ def test_the_first_cell_prints_only_its_result_and_nothing_is_left(installation,
         for each in first, second:
             each.value('spark.range(3).write().saveAsTable("saved");')
 
-        warned = first.run('org.slf4j.LoggerFactory.getLogger("org.apache.spark").error("to the file");')
+        warned = first.run(
+            'org.slf4j.LoggerFactory.getLogger("org.apache.spark").error("to the file");'
+        )
         log = Path(first.value('System.getProperty("kindling.log")'))
         assert warned.outputs == [] and "to the file" in log.read_text()
         assert installation.home in log.parents
-        archive = 'java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()'
+        archive = "java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments()"
         assert "kernel.jsa" in first.value(archive)
         assert any(m.path.endswith("kernel.jsa") for m in first.process.memory_maps())
 
         scratch = scratch_of(first)
         first.client.execute("while (true) {}")
         first.client.shutdown()
-        assert first.client.get_control_msg(timeout=60)["content"] == {"status": "ok", "restart": False}
+        assert first.client.get_control_msg(timeout=60)["content"] == {
+            "status": "ok",
+            "restart": False,
+        }
         assert first.manager.provisioner.process.wait(60) == 0
         assert not scratch.exists() and scratch_of(second).exists()
     assert list(tmp_path.iterdir()) == []
@@ -54,12 +59,14 @@ def test_the_first_cell_prints_only_its_result_and_nothing_is_left(installation,
 def test_java_runs_while_spark_starts_and_a_failed_start_is_one_error(installation, tmp_path):
     # Reading its settings from a pipe holds Spark's start until this test writes to it.
     os.mkfifo(tmp_path / "spark-defaults.conf")
-    with Kernel(tmp_path, SPARK_CONF_DIR=str(tmp_path), KINDLING_MASTER="", KINDLING_MEMORY="lots") as kernel:
+    with Kernel(
+        tmp_path, SPARK_CONF_DIR=str(tmp_path), KINDLING_MASTER="", KINDLING_MEMORY="lots"
+    ) as kernel:
         outcome = kernel.run("1 + 1")
         assert outcome.result == "2" and 'KINDLING_MEMORY is "lots"' in outcome.notes
         (tmp_path / "spark-defaults.conf").write_text("spark.master nonsense")
         report = kernel.error("spark.range(3).count()")
-        assert report.startswith("Error: Spark did not start: Could not parse Master URL")
+        assert report.startswith('Error: Spark did not start: "nonsense" is not a master')
         assert len(report.splitlines()) == 2
         (tmp_path / "spark-defaults.conf").unlink()
         assert kernel.value("%spark master=local[1]", "spark.range(3).count()") == "3"
@@ -77,7 +84,9 @@ manager, client = start_new_kernel(kernel_name="kindling")
 print(manager.provisioner.pid, flush=True)
 input()
 os._exit(0)"""
-    with subprocess.Popen([sys.executable, "-c", server], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
+    with subprocess.Popen(
+        [sys.executable, "-c", server], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as parent:
         orphan = psutil.Process(int(parent.stdout.readline()))
         parent.stdin.write(b"\n")
     eventually(lambda: has_ended(orphan), "the orphaned kernel ends")

@@ -56,7 +56,9 @@ def test_help_lists_every_magic(kernel):
 @pytest.mark.parametrize("start, line_end", [("", "\n"), ("\ufeffpackage a.b;", "\r\n")])
 def test_load(kernel, tmp_path, start, line_end):
     file = tmp_path / "my helpers.java"
-    file.write_bytes((start + line_end.join(["int share(int é) {", " return 6 / é;", "}"])).encode())
+    file.write_bytes(
+        (start + line_end.join(["int share(int é) {", " return 6 / é;", "}"])).encode()
+    )
     assert kernel.value(f"%load {file}\nshare(2)") == "3"
     assert "my helpers.java, line 2, in share" in kernel.error("share(0)")
 
@@ -69,7 +71,9 @@ def compiled(folder, name, body, *class_path):
     (folder / f"{name}.java").write_text(f"package lib; public class {name} {{ {body} }}")
     classes = folder / name
     path = ["-cp", *class_path] if class_path else []
-    subprocess.run(["javac", "--release", "17", *path, "-d", classes, folder / f"{name}.java"], check=True)
+    subprocess.run(
+        ["javac", "--release", "17", *path, "-d", classes, folder / f"{name}.java"], check=True
+    )
     return classes
 
 
@@ -98,7 +102,12 @@ def test_maven_and_a_change_of_master(installation, tmp_path):
     repository = tmp_path / "repository"
     publish(repository, "base", base, "")
     needs_base = "<dependency><groupId>lib</groupId><artifactId>base</artifactId><version>1</version></dependency>"
-    publish(repository, "top", top, f"<packaging>bundle</packaging><dependencies>{needs_base}</dependencies>")
+    publish(
+        repository,
+        "top",
+        top,
+        f"<packaging>bundle</packaging><dependencies>{needs_base}</dependencies>",
+    )
     (tmp_path / "ivy.xml").write_text(
         '<ivysettings><settings defaultResolver="r"/><resolvers>'
         f'<ibiblio name="r" m2compatible="true" root="{repository.as_uri()}"/></resolvers></ivysettings>'
@@ -110,14 +119,14 @@ def test_maven_and_a_change_of_master(installation, tmp_path):
         assert "Could not get lib:absent:1" in kernel.error("%maven lib:absent:1")
         assert kernel.run("%maven lib:top:1").notes == "Added 2 jars."
         kernel.value(
-            'var ds = spark.range(2); var frame = toFrame(ds); int k = 10;',
+            "var ds = spark.range(2); var frame = toFrame(ds); int k = 10;",
             'var plus = udf("long", (Long x) -> x + k + lib.Top.seven()); plus.register("plus");',
         )
         tuned = kernel.run("%spark spark.sql.shuffle.partitions=7")
         assert re.search(r"partitions +7", tuned.result) and "hunter2" not in tuned.result
         assert (tuned.notes, kernel.value("ds.count()")) == ("", "2")
 
-        assert "Could not parse Master URL" in kernel.error("%spark master=nonsense")
+        assert "is not a master" in kernel.error("%spark master=nonsense")
         moved = kernel.run("%spark master=local-cluster[1,1,1024]")
         assert "local-cluster[1,1,1024]" in moved.result and "Make these again: ds." in moved.notes
         for column in 'plus.apply("id")', 'expr("plus(id)")':

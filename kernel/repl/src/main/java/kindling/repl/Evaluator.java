@@ -164,7 +164,7 @@ final class Evaluator {
     List<SnippetEvent> all = new ArrayList<>(events);
     for (SnippetEvent event : events) {
       boolean displaced = event.status() == Status.OVERWRITTEN || event.status() == Status.DROPPED;
-if (displaced && !(event.snippet() instanceof VarSnippet)) {
+      if (displaced && !(event.snippet() instanceof VarSnippet)) {
         all.addAll(snippets.reinstate(event.snippet()));
       }
     }

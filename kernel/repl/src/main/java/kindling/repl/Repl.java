@@ -3,18 +3,21 @@ package kindling.repl;
 import java.io.File;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.tools.StandardJavaFileManager;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet.Status;
@@ -25,7 +28,9 @@ import kindling.repl.link.Linker;
 import kindling.repl.runtime.Driver;
 import kindling.repl.runtime.Names;
 import kindling.repl.runtime.Scope;
+import kindling.repl.spark.SparkObjects;
 import kindling.repl.travel.Freezer;
+import kindling.repl.travel.Holders.Kept;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +81,7 @@ public final class Repl {
     shell =
         JShell.builder()
             .executionEngine(new Engine(linker), null)
+            .fileManager(Repl::withoutOwnPackage)
             // With brief diagnostics, JShell rejects a method that calls an overload of itself.
             .compilerOptions("-g", "-Xdiags:verbose")
             .build();
@@ -86,6 +92,26 @@ public final class Repl {
     runner = new Runner(loader, host::cancelWork);
     evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host);
     Driver.install(new KernelDriver());
+  }
+
+  /**
+   * Each of the five compilations of a statement asks for JShell's own package, which no jar has.
+   * Left alone, the compiler indexes every jar again to find that out.
+   */
+  private static StandardJavaFileManager withoutOwnPackage(StandardJavaFileManager files) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          try {
+            return method.getName().equals("list") && arguments[1].equals("REPL")
+                ? List.of()
+                : method.invoke(files, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    Class<?>[] types = {StandardJavaFileManager.class};
+    return (StandardJavaFileManager)
+        Proxy.newProxyInstance(Repl.class.getClassLoader(), types, handler);
   }
 
   /**
@@ -135,27 +161,26 @@ public final class Repl {
   }
 
   private Outcome evaluate(Source statement) throws CompileError, ExecutionException {
-    Set<String> holders = new HashSet<>();
-    Set<String> replaced = new HashSet<>();
+    List<Kept> kept = new ArrayList<>();
     try {
       Outcome outcome = evaluator.evaluate(statement);
       String code = statement.text();
+      Predicate<String> isUsed =
+          name -> JavaText.mentions(code.substring(code.indexOf('=') + 1), name);
       for (String name : outcome.assigned()) {
         Variable variable = variables.get(name);
-        if (variable != null && canHoldFunction(variable.value())) {
-          holders.add(name);
-        }
-        if (!JavaText.mentions(code.substring(code.indexOf('=') + 1), name)) {
-          replaced.add(name);
-        }
+        Object value = variable == null ? null : variable.value();
+        // Naming every Dataset that is derived from a function would bury the function's name.
+        boolean isData = value != null && SparkObjects.isDistributed(value.getClass());
+        kept.add(
+            new Kept(name, canHoldFunction(value), isData ? isUsed.and(name::equals) : isUsed));
       }
       for (Matcher registered = REGISTERED.matcher(code); registered.find(); ) {
-        holders.add(registered.group(1));
-        replaced.add(registered.group(1));
+        kept.add(new Kept("SQL's " + registered.group(1), true, isUsed));
       }
       return outcome;
     } finally {
-      freezer.holders().endStatement(holders, replaced);
+      freezer.holders().endStatement(kept);
     }
   }
 

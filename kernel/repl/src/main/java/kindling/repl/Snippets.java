@@ -1,8 +1,6 @@
 package kindling.repl;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import  java.util.ArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jdk.jshell.DeclarationSnippet;
@@ -31,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles statements with JShell and links them, remembering which cell each came from. */
 final class Snippets {
-  private static final Pattern TYPE = Pattern.compile("(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
+  private static final Pattern TYPE =
+      Pattern.compile(
+          "(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
   private static final Pattern IMPORT = Pattern.compile("import\\s+[\\w.]+\\.(\\w+)\\s*;?");
 
-private record Origin(Snippet snippet, Source source, Patched code) {}
+  private record Origin(Snippet snippet, Source source, Patched code) {}
 
   private final JShell shell;
   private final Linker linker;
@@ -74,10 +76,10 @@ private record Origin(Snippet snippet, Source source, Patched code) {}
   /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
   List<SnippetEvent> eval(String code, Source source) {
     List<SnippetEvent> events = new ArrayList<>();
-for (Snippet namesake : namesakes(code)) {
-  events.addAll(drop(namesake));
-}
-events.addAll(compile(patch(code), source));
+    for (Snippet namesake : namesakes(code)) {
+      events.addAll(drop(namesake));
+    }
+    events.addAll(compile(patch(code), source));
     for (Snippet snippet : declared(events)) {
       if (snippet instanceof MethodSnippet method && shell.status(method).isActive()) {
         events.addAll(patchOverloads(method));
@@ -93,7 +95,9 @@ events.addAll(compile(patch(code), source));
       return shell.imports().filter(other -> other.name().equals(type.group(1))).toList();
     }
     Matcher imported = IMPORT.matcher(code);
-    return imported.matches() ? shell.types().filter(other -> other.name().equals(imported.group(1))).toList() : List.of();
+    return imported.matches()
+        ? shell.types().filter(other -> other.name().equals(imported.group(1))).toList()
+        : List.of();
   }
 
   private Patched patch(String code) {

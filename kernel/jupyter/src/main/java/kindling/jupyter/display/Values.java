@@ -64,7 +64,8 @@ public final class Values {
 
   /** Types as a notebook writes them: without the packages of Java, Spark, Tablesaw or Kindling. */
   public static String withoutPackages(String text) {
-    return text.replaceAll("\\b(?:java|org|tech|scala|kindling)\\.(?:[a-z0-9]+\\.)*(?=[A-Z]|functions\\.)", "");
+    return text.replaceAll(
+        "\\b(?:java|org|tech|scala|kindling)\\.(?:[a-z0-9]+\\.)*(?=[A-Z]|functions\\.)", "");
   }
 
   /** A PNG, JPEG, GIF or SVG file. */

@@ -1,7 +1,6 @@
 package kindling.jupyter.editing;
 
-import kindling.jupyter.display.Values;
-import  static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
@@ -25,6 +24,7 @@ import java.util.stream.Stream;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
+import kindling.jupyter.display.Values;
 import kindling.repl.Repl;
 import org.apache.commons.io.IOUtils;
 
@@ -40,7 +40,9 @@ public final class Inspector {
   public String describe(Repl repl, String code, int cursor) {
     return repl.assistant().signatures(Completer.withoutMagics(code), cursor).stream()
         .filter(signature -> !signature.matches(".*\\(.*\\bscala\\..*"))
-.map(signature -> (Values.withoutPackages(signature) + "\n" + comment(signature).indent(4)).strip())
+        .map(
+            signature ->
+                (Values.withoutPackages(signature) + "\n" + comment(signature).indent(4)).strip())
         .collect(Collectors.joining("\n\n"));
   }
 

@@ -49,8 +49,7 @@ final class Hints {
               "method len\\(",
               "",
               "Write list.size(), text.length(), frame.rowCount() or df.count()."),
-          new Rule(
-              "", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
+          new Rule("", "(\\w+)\\[(\"[^\"]*\")]", "Write $1.col($2)."),
           new Rule(
               "tablesaw.api.Row cannot be converted to \\S*spark.sql.Row",
               "Row\\s+(\\w+)\\s*:",
@@ -75,8 +74,12 @@ final class Hints {
               "reference to (foreach|foreachPartition|reduce) is ambiguous",
               "",
               "Cast the lambda to Spark's Java type, such as (ForeachFunction<Row>) or (ReduceFunction<Long>)."),
-          new Rule("java.lang.Object", "(?:\\budf|Udf)\\([^;]*?,\\s*\\(?(\\w+)[\\w, ]*\\)?\\s*->", "Give the lambda's parameter its type: (Long $1) -> ..."),
-new Rule("method map\\b|found for map\\(",
+          new Rule(
+              "java.lang.Object",
+              "(?:\\budf|Udf)\\([^;]*?,\\s*\\(?(\\w+)[\\w, ]*\\)?\\s*->",
+              "Give the lambda's parameter its type: (Long $1) -> ..."),
+          new Rule(
+              "method map\\b|found for map\\(",
               "\\.map\\(",
               "A Dataset's map needs a cast and an encoder: .map((MapFunction<Long, String>) x -> ..., Encoders.STRING())."),
           new Rule(

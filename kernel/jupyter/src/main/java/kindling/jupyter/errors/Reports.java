@@ -1,7 +1,6 @@
 package kindling.jupyter.errors;
 
-import kindling.jupyter.display.Values;
-import  java.util.ArrayList;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import kindling.frames.FrameException;
+import kindling.jupyter.display.Values;
 import kindling.jupyter.protocol.CellFailure;
 import kindling.repl.CellLine;
 import kindling.repl.CompileError;
@@ -62,11 +62,15 @@ public final class Reports {
   /** The compiler's message without package names, unless they tell two classes apart. */
   private static String tidy(String message) {
     // The reasons why each of many overloads does not fit help nobody.
-    String brief = message.replaceAll("(?s)(?<=\\))\\n\\s+(method|constructor) .* is not applicable.*|\\s*location: class\\s*$", "");
+    String brief =
+        message.replaceAll(
+            "(?s)(?<=\\))\\n\\s+(method|constructor) .* is not applicable.*|\\s*location: class\\s*$",
+            "");
     return brief.contains("tablesaw.api.Row") ? brief : Values.withoutPackages(brief);
   }
 
-  /** The root cause, then what wrapped it, then the user's own lines.
+  /**
+   * The root cause, then what wrapped it, then the user's own lines.
    *
    * @param explain gives a better message for an exception that the REPL understands
    */
@@ -149,7 +153,8 @@ public final class Reports {
           "The kernel's %,d MB are full. Set large variables to null, collect less, or raise KINDLING_MEMORY."
               .formatted(Runtime.getRuntime().maxMemory() >> 20));
     }
-    if (message.matches("(?s).*(stopped SparkContext|SparkContext was shut down|SparkContext.dagScheduler).*")) {
+    if (message.matches(
+        "(?s).*(stopped SparkContext|SparkContext was shut down|SparkContext.dagScheduler).*")) {
       return Optional.of(
           "This was made in a Spark session that has ended. Run the cell that made it again.");
     }

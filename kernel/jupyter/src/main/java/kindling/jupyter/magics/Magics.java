@@ -150,7 +150,9 @@ public final class Magics {
     return shell.call(
         () -> {
           List<List<String>> rows =
-              variables.stream().map(v -> List.of(v.name(), Values.withoutPackages(v.type()), summary(v.value()))).toList();
+              variables.stream()
+                  .map(v -> List.of(v.name(), Values.withoutPackages(v.type()), summary(v.value())))
+                  .toList();
           return new Result(Grid.of(List.of("name", "type", "value"), rows).display());
         });
   }

@@ -12,6 +12,7 @@ import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.errors.UserError;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +40,12 @@ public final class SparkService {
     Runnable work =
         () -> {
           try {
+            // First, so that settings which are plainly wrong cost nothing.
+            SparkConf conf = SparkSettings.conf(settings(), scratch, jars);
             if (previous != null) {
               previous.stop();
             }
-            SparkSession next =
-                SparkSession.builder()
-                    .config(SparkSettings.conf(settings(), scratch, jars))
-                    .getOrCreate();
+            SparkSession next = SparkSession.builder().config(conf).getOrCreate();
             SessionInternals.prepare(next, previous);
             started.complete(next);
           } catch (Throwable failure) {
@@ -127,7 +127,8 @@ public final class SparkService {
     } catch (UserError refused) {
       changed.clear();
       changed.putAll(before);
-      session = start(previous);
+      // If that one has been stopped, the next cell to need Spark starts another.
+      session = previous != null ? CompletableFuture.completedFuture(previous) : start(null);
       throw refused;
     }
   }

@@ -30,6 +30,7 @@ final class SparkSettings {
   static final String MASTER = "spark.master";
 
   private static final String LOOPBACK = "127.0.0.1";
+  private static final String MASTERS = "local(-cluster)?(\\[[\\d*, ]+])?|yarn|\\w+://.+";
   private static final int CONNECT_MILLIS = 3000;
 
   /** The jars that a cluster's Spark lacks and functions need. */
@@ -76,6 +77,12 @@ final class SparkSettings {
     SparkConf conf = new SparkConf();
     user.forEach(conf::set);
     String master = conf.setIfMissing(MASTER, "local[*]").get(MASTER);
+    if (!master.matches(MASTERS)) {
+      throw new IllegalArgumentException(
+          "\""
+              + master
+              + "\" is not a master such as local[*], local-cluster[2,1,1024] or spark://HOST:7077.");
+    }
     conf.setIfMissing("spark.app.name", "Kindling")
         .setIfMissing("spark.local.dir", scratch.folder("spark").toString())
         .setIfMissing("spark.sql.warehouse.dir", scratch.folder("warehouse").toUri().toString())

@@ -25,9 +25,14 @@ public final class Holders {
 
   private record Copy(Field variable, WeakReference<Object> value, @Nullable String digest) {}
 
-  private record Held(List<Copy> copies, Map<String, String> code) {
+  private record Held(Set<Copy> copies, Map<String, String> code) {
     Held() {
-      this(new ArrayList<>(), new HashMap<>());
+      this(new LinkedHashSet<>(), new HashMap<>());
+    }
+
+    void addAll(Held other) {
+      copies.addAll(other.copies);
+      code.putAll(other.code);
     }
   }
 
@@ -52,17 +57,28 @@ public final class Holders {
   }
 
   /**
-   * Ends a statement.
+   * A name under which a statement kept something.
    *
-   * @param holders the names under which it kept the functions that it made
-   * @param replaced the names to which it gave a value that is not derived from their old one
+   * @param canHold whether the value can keep the functions that the statement made
+   * @param inherits picks the earlier holders whose copies it keeps too
    */
-  public synchronized void endStatement(Set<String> holders, Set<String> replaced) {
-    byHolder.keySet().removeAll(replaced);
-    for (String holder : holders) {
-      Held held = byHolder.computeIfAbsent(holder, name -> new Held());
-      held.copies.addAll(fresh.copies);
-      held.code.putAll(fresh.code);
+  public record Kept(String name, boolean canHold, Predicate<String> inherits) {}
+
+  /** Ends a statement. */
+  public synchronized void endStatement(List<Kept> kept) {
+    for (Kept holder : kept) {
+      Held held = new Held();
+      held.addAll(fresh);
+      byHolder.forEach(
+          (name, earlier) -> {
+            if (holder.inherits.test(name)) {
+              held.addAll(earlier);
+            }
+          });
+      byHolder.remove(holder.name);
+      if (holder.canHold && !(held.copies.isEmpty() && held.code.isEmpty())) {
+        byHolder.put(holder.name, held);
+      }
     }
     fresh = new Held();
   }
