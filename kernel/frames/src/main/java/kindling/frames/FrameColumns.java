@@ -3,6 +3,9 @@ package kindling.frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kindling.frames.table.ColumnMaker;
 import kindling.frames.table.Columns;
 import kindling.frames.table.Tables;
@@ -10,6 +13,7 @@ import kindling.frames.table.TablesawSetup;
 import kindling.frames.vector.Words;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.BooleanColumn;
+import tech.tablesaw.api.ColumnType;
 import tech.tablesaw.api.DateColumn;
 import tech.tablesaw.api.DateTimeColumn;
 import tech.tablesaw.api.DoubleColumn;
@@ -145,6 +149,53 @@ abstract sealed class FrameColumns extends Table permits FrameRows {
   }
 
   @Override
+  public List<ColumnType> types() {
+    return columns().stream().map(Columns::tablesawType).toList();
+  }
+
+  @Override
+  public ColumnType[] typeArray() {
+    return types().toArray(new ColumnType[0]);
+  }
+
+  @Override
+  public List<Column<?>> columnsOfType(ColumnType type) {
+    return readableOfTypes(Set.of(type)).toList();
+  }
+
+  @Override
+  public NumericColumn<?>[] numberColumns() {
+    return readableOfTypes(
+            Set.of(
+                ColumnType.SHORT,
+                ColumnType.INTEGER,
+                ColumnType.LONG,
+                ColumnType.FLOAT,
+                ColumnType.DOUBLE))
+        .toArray(NumericColumn<?>[]::new);
+  }
+
+  @Override
+  public DateColumn[] dateColumns() {
+    return columnsOfType(ColumnType.LOCAL_DATE).toArray(new DateColumn[0]);
+  }
+
+  @Override
+  public TimeColumn[] timeColumns() {
+    return columnsOfType(ColumnType.LOCAL_TIME).toArray(new TimeColumn[0]);
+  }
+
+  @Override
+  public DateTimeColumn[] dateTimeColumns() {
+    return columnsOfType(ColumnType.LOCAL_DATE_TIME).toArray(new DateTimeColumn[0]);
+  }
+
+  @Override
+  public InstantColumn[] instantColumns() {
+    return columnsOfType(ColumnType.INSTANT).toArray(new InstantColumn[0]);
+  }
+
+  @Override
   public Frame addColumns(Column<?>... columns) {
     for (Column<?> column : columns) {
       insertColumn(columnCount(), column);
@@ -275,6 +326,13 @@ abstract sealed class FrameColumns extends Table permits FrameRows {
 
   private Column<?>[] at(int... indexes) {
     return columns(indexes).toArray(new Column<?>[0]);
+  }
+
+  /** Tablesaw would silently leave out a column that an object column stands in for. */
+  private Stream<Column<?>> readableOfTypes(Set<ColumnType> types) {
+    return IntStream.range(0, columnCount())
+        .filter(index -> types.contains(Columns.tablesawType(column(index))))
+        .mapToObj(this::readable);
   }
 
   private Column<?> readable(int index) {

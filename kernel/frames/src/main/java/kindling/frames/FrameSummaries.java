@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 import tech.tablesaw.aggregate.AggregateFunction;
 import tech.tablesaw.aggregate.AggregateFunctions;
 import tech.tablesaw.api.CategoricalColumn;
+import tech.tablesaw.api.ColumnType;
 import tech.tablesaw.api.NumericColumn;
+import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
@@ -120,7 +122,8 @@ abstract sealed class FrameSummaries extends FrameRows permits Frame {
 
   @Override
   public Frame structure() {
-    return Frame.from(super.structure());
+    StringColumn types = StringColumn.create("Column Type", types().stream().map(ColumnType::name));
+    return Frame.from(super.structure()).replaceColumn(types);
   }
 
   @Override

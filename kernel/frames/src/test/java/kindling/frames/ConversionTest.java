@@ -6,7 +6,14 @@ import static org.apache.spark.sql.functions.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +22,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kindling.frames.table.ObjectColumnType;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -22,6 +31,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.util.ArrowUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.api.BooleanColumn;
 import tech.tablesaw.api.DateColumn;
 import tech.tablesaw.api.DateTimeColumn;
@@ -93,8 +103,65 @@ class ConversionTest {
     }
     refusal(() -> frame.longColumn("min_big")).hasMessageContaining("-9223372036854775808");
     refusal(() -> frame.numberColumn("min_medium")).hasMessageContaining(".cast(\"long\")");
+    refusal(frame::instantColumns).hasMessageContaining("fine_instant");
+    refusal(frame::numericColumns).hasMessageContaining("min_small");
+    assertThat(frame.types())
+        .isEqualTo(frame.emptyCopy().types())
+        .doesNotContain(ObjectColumnType.INSTANCE);
     assertThat(frame.dropRows(0).longColumn("min_big").getLong(0)).isOne();
     assertThat(frame.print()).contains("2020-01-01T00:00:00.123456Z");
+  }
+
+  @Test
+  void everyTypeCanBeSummarisedAndWritten() {
+    Frame frame = toFrame(EdgeValues.of(spark, EdgeValues.ALL));
+    for (Frame rows : List.of(frame, frame.last(1), frame.emptyCopy())) {
+      assertThat(rows.summary().columnCount()).isEqualTo(frame.columnCount() + 1);
+      assertThat(rows.describe().columnNames()).contains("money", "min_big");
+      assertThat(rows.structure().rowCount()).isEqualTo(frame.columnCount());
+      assertThat(rows.missingValueCounts().columnCount()).isEqualTo(frame.columnCount());
+      assertThat(rows(rows.copy().append(rows).dropDuplicateRows())).isEqualTo(rows(rows));
+    }
+    assertThat(frame.write().toString("csv"))
+        .contains("2020-01-01T00:00:00.123456Z", "-9223372036854775808", "1.10");
+  }
+
+  @Test
+  void aFunctionSeesTheSameInstantsInEveryTimeZone() {
+    Instant instant = Instant.parse("2015-11-01T08:30:00Z");
+    var seen =
+        vectorUdf("string", (InstantColumn c) -> StringColumn.create("s", c.get(0).toString()));
+    for (String zone : List.of("America/Los_Angeles", "America/New_York")) {
+      Sessions.with(
+          "spark.sql.session.timeZone",
+          zone,
+          () ->
+              assertRows(
+                  toSpark("at timestamp", row(instant)).select(seen.apply("at")),
+                  row(instant.toString())));
+    }
+  }
+
+  @Test
+  void aScanThatSkipsACorruptFileIsStillWhole(@TempDir Path folder) throws IOException {
+    spark
+        .range(0, 1_200_000, 1, 2)
+        .selectExpr("xxhash64(id) v")
+        .write()
+        .mode("overwrite")
+        .parquet(folder.toString());
+    try (Stream<Path> files = Files.list(folder);
+        var file =
+            FileChannel.open(
+                files.filter(f -> f.toString().endsWith(".parquet")).findAny().orElseThrow(),
+                StandardOpenOption.WRITE)) {
+      // The footer still promises the rows that these bytes held.
+      file.write(ByteBuffer.allocate(1 << 20), 1 << 20);
+    }
+    Dataset<Row> scan = spark.read().option("ignoreCorruptFiles", true).parquet(folder.toString());
+    assertThat(toFrame(scan).rowCount())
+        .isLessThan(1_200_000)
+        .isEqualTo(scan.where("v != 0").count());
   }
 
   @Test

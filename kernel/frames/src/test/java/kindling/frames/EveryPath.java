@@ -3,6 +3,7 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.struct;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import kindling.frames.EdgeValues.Sample;
+import kindling.frames.embed.Embedding;
 import kindling.frames.embed.FrameCollected;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -37,6 +39,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.IntColumn;
 import tech.tablesaw.api.LongColumn;
 import tech.tablesaw.api.Table;
@@ -276,7 +279,7 @@ abstract class EveryPath {
                         toFrame(
                             spark.range(0, partitions == 2 ? 1L << 50 : 20_000_000, 1, partitions)))
                 .hasMessageMatching(
-                    "toFrame stopped: the rows had reached 1\\.\\d MB, and the limit is 1.0 MB.*")
+                    "toFrame stopped: the rows take at least 1\\.\\d MB, and the limit is 1.0 MB.*")
                 .hasMessageContaining("applyInFrames");
           }
           assertThat(toFrame(spark.range(3)).rowCount()).isEqualTo(3);
@@ -303,6 +306,15 @@ abstract class EveryPath {
   }
 
   @Test
+  void aFunctionMayCaptureAPortableTable() {
+    Object lookup = Embedding.portable(Frame.of("id int, name string", row(1, "")));
+    StructType schema = StructType.fromDDL("id int, name string");
+    assertRows(
+        mapInFrames(edges.select("id"), batch -> batch.merge((Frame) lookup, "id"), schema),
+        row(1, ""));
+  }
+
+  @Test
   void aFailureKeepsItsCause() {
     Dataset<Row> failing =
         applyInFrames(
@@ -313,6 +325,55 @@ abstract class EveryPath {
         .hasMessage(
             "The function of applyInFrames failed on the group id = 3: ArithmeticException: / by zero")
         .hasCauseInstanceOf(ArithmeticException.class);
+  }
+
+  @Test
+  void aLargeParquetScanKeepsValuesAndOrder(@TempDir Path folder) {
+    spark
+        .range(0, 1_200_000, 1, 3)
+        .selectExpr(
+            "xxhash64(id) noise",
+            "if(id % 5 < 2, null, int(id % 9)) few",
+            "if(id % 7 = 0, null, string(id % 3)) text",
+            "id % 2 part")
+        .write()
+        .mode("overwrite")
+        .partitionBy("part")
+        .parquet(folder.toString());
+    Dataset<Row> scan = spark.read().parquet(folder.toString()).withColumnRenamed("few", "renamed");
+    Frame[] frame = new Frame[1];
+    // Under a local master, files this large are counted first and then read straight into the
+    // frame.
+    assertThat(jobsDuring(spark, () -> frame[0] = toFrame(scan)))
+        .isEqualTo(spark.sparkContext().isLocal() ? 2 : 1);
+    Column digest =
+        expr("bit_xor(xxhash64(position, noise, ifnull(renamed, -1), ifnull(text, '-'), part))");
+    Function<Dataset<Row>, List<Object>> summary =
+        rows ->
+            values(
+                rows.coalesce(1)
+                    .withColumn("position", expr("monotonically_increasing_id()"))
+                    .agg(digest));
+    assertThat(summary.apply(toSpark(frame[0]))).isEqualTo(summary.apply(scan));
+    Sessions.with(
+        "spark.kindling.maxFrameSize",
+        "1m",
+        () -> refusal(() -> toFrame(scan)).hasMessageContaining("the limit is 1.0 MB"));
+  }
+
+  @Test
+  void aLimitAfterASortAndAVectorUdfTakesTheTopRows() {
+    Udf<DoubleColumn> negated = vectorUdf("long", (LongColumn v) -> v.multiply(-1));
+    Dataset<Long> ids = spark.range(0, 100, 1, 4);
+    for (Dataset<Row> top :
+        List.of(
+            ids.orderBy(col("id").desc()).select(negated.apply("id")).limit(2),
+            ids.orderBy(negated.apply("id")).select(col("id").multiply(-1)).limit(2))) {
+      Dataset<Row> total = top.toDF("v").agg(expr("sum(v)"));
+      assertThat(total.queryExecution().executedPlan().toString())
+          .contains("TakeOrderedAndProject");
+      assertRows(total, row(-197L));
+    }
   }
 
   @Test

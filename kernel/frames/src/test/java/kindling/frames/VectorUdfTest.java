@@ -141,6 +141,12 @@ class VectorUdfTest {
   }
 
   @Test
+  void mayStillSeeRowsThatAWhenGuardsAgainst() {
+    assertThat(values(spark.range(0, 3, 1, 1).select(when(col("id").gt(1), batchSize.apply("id")))))
+        .containsExactly(null, null, 3);
+  }
+
+  @Test
   void changingAnArgumentChangesNothingElse() {
     var spoil = vectorUdf("long", (LongColumn a, LongColumn b) -> a.set(0, 99L).add(b));
     assertRows(spark.range(1, 2).select(col("id"), spoil.apply("id", "id")), row(1L, 100L));

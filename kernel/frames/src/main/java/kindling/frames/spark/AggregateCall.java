@@ -2,6 +2,7 @@ package kindling.frames.spark;
 
 import java.io.Serializable;
 import java.util.List;
+import kindling.frames.FrameException;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,17 +59,25 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
 
   @Override
   public Group update(Group group, InternalRow input) {
-    for (int i = 0; i < group.columns.size(); i++) {
-      InternalValues.add(group.columns.get(i), arguments.apply(i).eval(input));
+    try {
+      for (int i = 0; i < group.columns.size(); i++) {
+        InternalValues.add(group.columns.get(i), arguments.apply(i).eval(input));
+      }
+    } catch (OutOfMemoryError e) {
+      throw outOfMemory(e);
     }
     return withinLimit(group);
   }
 
   @Override
   public Group merge(Group group, Group other) {
-    for (int i = 0; i < group.columns.size(); i++) {
-      Vec more = other.columns.get(i);
-      group.columns.get(i).addRange(more, 0, more.size());
+    try {
+      for (int i = 0; i < group.columns.size(); i++) {
+        Vec more = other.columns.get(i);
+        group.columns.get(i).addRange(more, 0, more.size());
+      }
+    } catch (OutOfMemoryError e) {
+      throw outOfMemory(e);
     }
     return withinLimit(group);
   }
@@ -188,6 +197,10 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
       throw ApplyToGroups.tooLarge("A group of " + name(), ApplyToGroups.overLimit(limit));
     }
     return group;
+  }
+
+  private FrameException outOfMemory(OutOfMemoryError error) {
+    return ApplyToGroups.outOfMemory("A group of " + name(), error);
   }
 
   private Tools tools() {

@@ -51,6 +51,13 @@ record ApplyToGroups(
             group, reason));
   }
 
+  static FrameException outOfMemory(String group, OutOfMemoryError error) {
+    // As a cause, the error would make Spark end the JVM, although the group is about to go.
+    FrameException explained = tooLarge(group, "the JVM ran out of memory on it");
+    explained.addSuppressed(error);
+    return explained;
+  }
+
   static String overLimit(long limit) {
     return "it has passed the limit of "
         + Words.bytes(limit)
@@ -85,10 +92,7 @@ record ApplyToGroups(
       try {
         return function.apply(javaKey, readGroup(key, javaKey));
       } catch (OutOfMemoryError e) {
-        // As a cause, the error would make Spark end the JVM, although the group is now gone.
-        FrameException explained = tooLarge(describe(javaKey), "the JVM ran out of memory on it");
-        explained.addSuppressed(e);
-        throw explained;
+        throw outOfMemory(describe(javaKey), e);
       }
     }
 

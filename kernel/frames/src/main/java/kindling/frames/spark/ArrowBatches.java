@@ -135,19 +135,19 @@ public final class ArrowBatches {
 
   /** Reads a vector that has Spark's layout for the type. */
   static Vec read(FieldVector source, DataType type, int rows) {
-    Vec target = Vec.empty(type, 0);
-    if (!(source instanceof BaseFixedWidthVector fixed) || !hasWidth(target, fixed)) {
+    if (!(source instanceof BaseFixedWidthVector fixed) || !hasWidth(Vec.empty(type, 0), fixed)) {
       return ColumnVectors.oneByOne(new ArrowColumnVector(source), type, rows);
     }
+    Vec target = Vec.ofZeros(type, rows);
     ByteBuffer values = view(fixed.getDataBuffer(), rows, fixed.getTypeWidth());
     if (target instanceof LongVec longs) {
-      longs.extend(rows);
+
       values.asLongBuffer().get(longs.values(), 0, rows);
     } else if (target instanceof DoubleVec doubles) {
-      doubles.extend(rows);
+
       values.asDoubleBuffer().get(doubles.values(), 0, rows);
     } else {
-      ((IntVec) target).extend(rows);
+
       values.asIntBuffer().get(((IntVec) target).values(), 0, rows);
     }
     if (source.getNullCount() > 0) {

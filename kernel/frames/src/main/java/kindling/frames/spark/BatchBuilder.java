@@ -68,7 +68,7 @@ public final class BatchBuilder {
 
   Batch take() {
     Batch batch = new Batch(List.of(columns), rows);
-    Arrays.setAll(columns, i -> Vec.empty(types.get(i), rows));
+    Arrays.setAll(columns, i -> columns[i].emptyLike());
     rows = 0;
     return batch;
   }

@@ -1,7 +1,6 @@
 package kindling.frames.spark;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -12,7 +11,6 @@ import kindling.frames.FrameException;
 import kindling.frames.embed.FrameCollected;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Vec;
-import kindling.frames.vector.Words;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -30,7 +28,6 @@ import scala.Option;
 
 /** Brings a Dataset to the driver as whole columns, as one SQL execution named "toFrame". */
 public final class Collector {
-  private static final long PARALLEL_FROM_BYTES = 4 << 20;
 
   private final QueryExecution query;
   private final StructType schema;
@@ -72,27 +69,27 @@ public final class Collector {
   }
 
   private <T> List<T> run(BiFunction<StructField, Vec, T> finish) {
+    Pieces pieces;
+    List<T> columns;
+    try {
+      pieces = WholeScan.read(query, limit).orElseGet(this::fetchAll);
+      columns = pieces.join(schema, finish);
+    } catch (OutOfMemoryError e) {
+      throw SizeLimit.stopped("the driver ran out of memory");
+    }
+    SparkContext context = query.sparkSession().sparkContext();
+    long execution = Long.parseLong(context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()));
+    context.listenerBus().post(new FrameCollected(execution, pieces.rows(), pieces.bytes()));
+    return columns;
+  }
+
+  private Pieces fetchAll() {
     SparkPlan plan = query.executedPlan();
     Supplier<List<Batch>> job =
         plan instanceof AdaptiveSparkPlanExec adaptive
             ? adaptive.withFinalPlanUpdate(this::prepare)
             : prepare(plan);
-    List<Batch> batches = job.get();
-    long rows = batches.stream().mapToLong(Batch::rows).sum();
-    long bytes = batches.stream().mapToLong(Batch::bytes).sum();
-    if (rows > Vec.MAX_LENGTH) {
-      throw SizeLimit.stopped(Words.count(rows, "row") + " are more than a Java array can hold");
-    }
-    List<T> columns;
-    try {
-      columns = join(batches, bytes >= PARALLEL_FROM_BYTES, finish);
-    } catch (OutOfMemoryError e) {
-      throw SizeLimit.stopped("the driver ran out of memory on " + Words.bytes(bytes) + " of rows");
-    }
-    SparkContext context = query.sparkSession().sparkContext();
-    long execution = Long.parseLong(context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()));
-    context.listenerBus().post(new FrameCollected(execution, rows, bytes));
-    return columns;
+    return Pieces.of(schema.size(), job.get());
   }
 
   private Supplier<List<Batch>> prepare(SparkPlan plan) {
@@ -140,26 +137,5 @@ public final class Collector {
       start += batch.rows();
     }
     return kept;
-  }
-
-  /** Empties the list, and lets go of each column's parts as soon as that column is whole. */
-  private <T> List<T> join(
-      List<Batch> batches, boolean parallel, BiFunction<StructField, Vec, T> finish) {
-    StructField[] fields = schema.fields();
-    List<List<Vec>> parts = new ArrayList<>();
-    for (int i = 0; i < fields.length; i++) {
-      int index = i;
-      parts.add(new ArrayList<>(Lists.transform(batches, batch -> batch.column(index))));
-    }
-    batches.clear();
-    IntStream indexes = IntStream.range(0, fields.length);
-    return (parallel ? indexes.parallel() : indexes)
-        .mapToObj(
-            i -> {
-              Vec column = Vec.concat(fields[i].dataType(), parts.get(i));
-              parts.get(i).clear();
-              return finish.apply(fields[i], column);
-            })
-        .toList();
   }
 }

@@ -13,7 +13,6 @@ import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
-import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
@@ -31,29 +30,62 @@ final class ColumnVectors {
   private ColumnVectors() {}
 
   static Vec copy(ColumnVector source, DataType type, int rows) {
-    // Other vectors, such as Arrow's, throw when a bulk read meets a null.
-    if (source.hasNull() && !(source instanceof WritableColumnVector)) {
+    if (!isBulk(type)) {
       return oneByOne(source, type, rows);
     }
+    Vec copy = Vec.ofZeros(type, rows);
+    copyInto(copy, 0, source, rows);
+    return copy;
+  }
+
+  /** Whether Spark's vectors of this type hold the very numbers that ours do. */
+  static boolean isBulk(DataType type) {
     Vec layout = Vec.empty(type, 0);
-    Vec copy;
-    if (layout instanceof DoubleVec) {
-      copy = new DoubleVec(type, source.getDoubles(0, rows), rows);
-    } else if (layout instanceof LongVec) {
-      copy = new LongVec(type, source.getLongs(0, rows), rows);
-    } else if (type instanceof IntegerType || type instanceof DateType) {
-      copy = new IntVec(type, source.getInts(0, rows), rows);
-    } else {
-      return oneByOne(source, type, rows);
+    return layout instanceof DoubleVec
+        || layout instanceof LongVec
+        || type instanceof IntegerType
+        || type instanceof DateType;
+  }
+
+  /** Overwrites rows of a vector of a bulk type. Threads may fill different rows at once. */
+  static void copyInto(Vec target, int at, ColumnVector source, int rows) {
+    if (!source.hasNull()) {
+      copyRun(target, at, source, 0, rows);
+      return;
     }
-    if (source.hasNull()) {
+    // Reading the value of a null may throw, so the values are read in the runs between nulls.
+    synchronized (target) {
+      int from = 0;
       for (int row = 0; row < rows; row++) {
         if (source.isNullAt(row)) {
-          copy.nulls().set(row);
+          target.nulls().set(at + row);
+          if (from < row) {
+            copyRun(target, at, source, from, row);
+          }
+          from = row + 1;
         }
       }
+      copyRun(target, at, source, from, rows);
     }
-    return copy;
+  }
+
+  private static void copyRun(Vec target, int at, ColumnVector source, int from, int to) {
+    if (target instanceof DoubleVec doubles) {
+      double[] values = doubles.values();
+      for (int row = from; row < to; row++) {
+        values[at + row] = source.getDouble(row);
+      }
+    } else if (target instanceof LongVec longs) {
+      long[] values = longs.values();
+      for (int row = from; row < to; row++) {
+        values[at + row] = source.getLong(row);
+      }
+    } else {
+      int[] values = ((IntVec) target).values();
+      for (int row = from; row < to; row++) {
+        values[at + row] = source.getInt(row);
+      }
+    }
   }
 
   static Vec oneByOne(ColumnVector source, DataType type, int rows) {

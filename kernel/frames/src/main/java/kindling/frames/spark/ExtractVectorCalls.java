@@ -15,10 +15,15 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves each {@link VectorCall} out of the node that uses it, into a {@link MapBatches} below that
@@ -31,27 +36,56 @@ final class ExtractVectorCalls extends Rule<LogicalPlan> {
     if (plan instanceof Subquery subquery && subquery.correlated()) {
       return plan;
     }
-    return rewrite(plan, plan.outputSet());
+    return rewrite(plan, null);
   }
 
-  /** {@code needed} holds every column of the plan that the nodes above it read. */
-  private static LogicalPlan rewrite(LogicalPlan plan, AttributeSet needed) {
-    boolean selects = plan instanceof Project || plan instanceof Aggregate;
-    LogicalPlan node =
-        plan.mapChildren(child -> rewrite(child, selects ? plan.references() : child.outputSet()));
-    if (node instanceof Command || !node.expressions().exists(ExtractVectorCalls::hasCall)) {
+  /** {@code parent} is null for the root. */
+  private static LogicalPlan rewrite(LogicalPlan original, @Nullable LogicalPlan parent) {
+    LogicalPlan plan = afterTopRows(original);
+    LogicalPlan node = plan.mapChildren(child -> rewrite(child, plan));
+    if (node instanceof Command || !hasCall(node)) {
       return node;
     }
     if (node instanceof Aggregate aggregate) {
       return fromAggregate(aggregate);
     }
+    // Such a parent names the columns that it needs, and does not mind others.
+    AttributeSet needed = parent != null && selects(parent) ? parent.references() : null;
     if (node instanceof Filter filter) {
-      return fromFilter(filter, needed);
+      return fromFilter(filter, needed == null ? node.outputSet() : needed);
     }
     LogicalPlan extracted = extract(node);
-    return extracted.output().equals(node.output())
+    return needed != null || extracted.output().equals(node.output())
         ? extracted
         : Plans.project(Scala.list(node.output()), extracted);
+  }
+
+  /**
+   * Moves a projection with calls from between a sort and its limit to above both. With a batch
+   * node between them Spark would not see that the limit must take the top rows.
+   */
+  private static LogicalPlan afterTopRows(LogicalPlan plan) {
+    if (isLimit(plan)
+        && afterTopRows(plan.children().head()) instanceof Project project
+        && hasCall(project)
+        && isSorted(project.child())) {
+      return new Project(project.projectList(), plan.withNewChildren(project.children()));
+    }
+    return plan;
+  }
+
+  private static boolean isSorted(LogicalPlan plan) {
+    return isLimit(plan)
+        ? isSorted(plan.children().head())
+        : plan instanceof Sort sort && sort.global();
+  }
+
+  private static boolean isLimit(LogicalPlan plan) {
+    return plan instanceof GlobalLimit || plan instanceof LocalLimit || plan instanceof Offset;
+  }
+
+  private static boolean selects(LogicalPlan plan) {
+    return plan instanceof Project || plan instanceof Aggregate;
   }
 
   /** Applies the plain conditions first, so a function never sees the rows that they remove. */
@@ -126,8 +160,8 @@ final class ExtractVectorCalls extends Rule<LogicalPlan> {
       Layer layer = new Layer(children.get(i));
       LogicalPlan replaced = node.mapExpressions(layer::replace);
       if (!layer.calls.isEmpty()) {
-        boolean selects = node instanceof Project || node instanceof Aggregate;
-        children.set(i, layer.build(selects ? replaced.references() : layer.child.outputSet()));
+        children.set(
+            i, layer.build(selects(node) ? replaced.references() : layer.child.outputSet()));
         return extract(replaced.withNewChildren(Scala.seq(children)));
       }
     }
@@ -199,6 +233,10 @@ final class ExtractVectorCalls extends Rule<LogicalPlan> {
     } else {
       conjuncts.add(condition);
     }
+  }
+
+  private static boolean hasCall(LogicalPlan node) {
+    return node.expressions().exists(expression -> hasCall(expression));
   }
 
   private static boolean hasCall(Expression expression) {

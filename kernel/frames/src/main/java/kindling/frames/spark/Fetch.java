@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import kindling.frames.vector.Batch;
 import org.apache.spark.SparkContext;
@@ -120,17 +121,13 @@ final class Fetch {
 
   private static byte[][] keep(Handover<Fetch> driver, Iterator<Batch> batches) {
     List<Batch> kept = new ArrayList<>();
-    SizeLimit limit = driver.get().limit;
-    TaskContext task = TaskContext.get();
-    task.addTaskFailureListener(
-        (org.apache.spark.util.TaskFailureListener)
-            (context, failure) -> limit.add(-kept.stream().mapToLong(Batch::bytes).sum()));
+    LongConsumer counter = driver.get().limit.forTask();
     while (batches.hasNext()) {
       Batch batch = batches.next();
       kept.add(batch);
-      driver.get().limit.add(batch.bytes());
+      counter.accept(batch.bytes());
     }
-    driver.get().slots.put(task.partitionId(), kept);
+    driver.get().slots.put(TaskContext.getPartitionId(), kept);
     return new byte[0][];
   }
 

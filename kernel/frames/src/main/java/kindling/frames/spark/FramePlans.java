@@ -1,5 +1,6 @@
 package kindling.frames.spark;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -157,22 +158,31 @@ public final class FramePlans {
   }
 
   private static LogicalPlan pack(Keyed side, StructType keySchema, int index) {
-    List<NamedExpression> columns = new ArrayList<>();
+    List<Expression> keys = new ArrayList<>();
     StructType packed = new StructType();
     for (Attribute key : side.keys) {
-      DataType type = keySchema.fields()[columns.size()].dataType();
+      DataType type = keySchema.fields()[keys.size()].dataType();
       Expression cast = type.equals(key.dataType()) ? key : new Cast(key, type, Option.empty());
-      columns.add(Plans.alias(NormalizeFloatingNumbers$.MODULE$.normalize(cast), key.name()));
+      keys.add(NormalizeFloatingNumbers$.MODULE$.normalize(cast));
       packed = packed.add(key.name(), type.asNullable());
     }
-    if (columns.isEmpty()) {
-      columns.add(Plans.alias(new Literal(0, DataTypes.IntegerType), "all"));
+    if (keys.isEmpty()) {
+      keys.add(new Literal(0, DataTypes.IntegerType));
       packed = packed.add("all", DataTypes.IntegerType);
     }
-    PackGroups operator = new PackGroups(columns.size(), index);
-    columns.addAll(side.data);
+    List<NamedExpression> columns = new ArrayList<>(side.data);
+    List<Integer> positions = new ArrayList<>();
+    for (Expression key : keys) {
+      int position = Iterables.indexOf(side.data, key::semanticEquals);
+      positions.add(position < 0 ? columns.size() : position);
+      if (position < 0) {
+        columns.add(Plans.alias(key, "key"));
+      }
+    }
     return MapBatches.over(
-        Plans.project(columns, side.plan), operator, packed.add("block", DataTypes.BinaryType));
+        Plans.project(columns, side.plan),
+        new PackGroups(positions, side.data.size(), index),
+        packed.add("block", DataTypes.BinaryType));
   }
 
   private static org.apache.spark.sql.classic.RelationalGroupedDataset classic(

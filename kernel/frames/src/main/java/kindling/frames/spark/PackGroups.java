@@ -12,10 +12,13 @@ import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Packs the rows of each key into a block before the shuffle, so Spark moves and sorts a few large
- * records in place of many small ones. It holds a few megabytes of rows at a time. Its input is the
- * keys and then the data; its output is the keys and then the block.
+ * records in place of many small ones. It holds a few megabytes of rows at a time. Its output is
+ * the keys and then the block.
+ *
+ * @param keys where the keys are in the input
+ * @param dataColumns how many of the leading input columns go into the block
  */
-record PackGroups(int keys, int side) implements BatchOperator {
+record PackGroups(List<Integer> keys, int dataColumns, int side) implements BatchOperator {
   private static final int MAX_ROWS = 1 << 19;
 
   @Override
@@ -30,11 +33,11 @@ record PackGroups(int keys, int side) implements BatchOperator {
 
   private Batch pack(Batch batch) {
     List<Vec> columns = batch.columns();
-    Batch keyColumns = new Batch(columns.subList(0, keys), batch.rows());
+    Batch keyColumns = new Batch(keys.stream().map(columns::get).toList(), batch.rows());
     Groups groups = Groups.of(keyColumns.columns(), batch.rows());
     int[] starts = groups.starts();
     Batch data =
-        new Batch(columns.subList(keys, columns.size()), batch.rows()).take(groups.order(starts));
+        new Batch(columns.subList(0, dataColumns), batch.rows()).take(groups.order(starts));
     Blocks writer = new Blocks(data.types());
     ObjectVec blocks = (ObjectVec) Vec.empty(DataTypes.BinaryType, groups.count());
     for (int group = 0; group < groups.count(); group++) {

@@ -13,6 +13,7 @@ import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -20,38 +21,54 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 final class PlanBatches {
   private PlanBatches() {}
 
+  /** The lowest node that has some columns ready, and what they are called there. */
+  record Source(SparkPlan plan, List<Attribute> columns, boolean inStage) {
+    int[] positions() {
+      return Plans.positions(columns, plan.output());
+    }
+  }
+
   /**
    * Reads a plan. {@code inStage} says that Spark has prepared the plan for whole-stage code
    * generation. Rows are gathered {@code batchRows} at a time; ready-made batches keep their size.
    */
   static JavaRDD<Batch> of(
       SparkPlan plan, List<Attribute> columns, boolean inStage, int batchRows) {
-    if (plan instanceof WholeStageCodegenExec stage) {
-      return of(stage.child(), columns, true, batchRows);
+    Source source = source(plan, columns, inStage);
+    int[] positions = source.positions();
+    if (source.plan instanceof MapBatchesExec node) {
+      return node.batches(source.inStage).map(batch -> batch.select(positions));
     }
-    if (plan instanceof InputAdapter adapter) {
-      return of(adapter.child(), columns, false, batchRows);
-    }
-    if (plan instanceof ColumnarToRowExec toRows) {
-      return of(toRows.child(), columns, false, batchRows);
-    }
-    int[] positions = Plans.positions(columns, plan.output());
-    if (plan instanceof MapBatchesExec node) {
-      return node.batches(inStage).map(batch -> batch.select(positions));
-    }
-    if (plan.supportsColumnar()) {
+    if (source.plan.supportsColumnar()) {
       List<DataType> types = Plans.types(columns);
-      return plan.executeColumnar().toJavaRDD().map(batch -> copy(batch, positions, types));
+      return source.plan.executeColumnar().toJavaRDD().map(batch -> copy(batch, positions, types));
+    }
+    SQLConf conf = plan.conf();
+    boolean generate =
+        source.inStage
+            || (conf.wholeStageEnabled()
+                && !WholeStageCodegenExec.isTooManyFields(conf, source.plan.schema()));
+    SparkPlan rows = generate && !source.inStage ? new InputAdapter(source.plan) : source.plan;
+    SparkPlan gather = new GatherRowsExec(Scala.seq(source.columns), batchRows, rows);
+    SparkPlan top = generate ? new WholeStageCodegenExec(gather, 0) : gather;
+    return top.execute().toJavaRDD().map(BatchBuilder::unwrap);
+  }
+
+  /** Looks through the nodes that only wrap, rename or turn batches into rows. */
+  static Source source(SparkPlan plan, List<Attribute> columns, boolean inStage) {
+    if (plan instanceof WholeStageCodegenExec stage) {
+      return source(stage.child(), columns, true);
+    }
+    if (plan instanceof InputAdapter || plan instanceof ColumnarToRowExec) {
+      return source(plan.children().head(), columns, false);
     }
     if (plan instanceof ProjectExec project) {
-      List<Attribute> sources = renamed(project, positions);
-      if (sources.size() == columns.size()) {
-        return of(project.child(), sources, inStage, batchRows);
+      List<Attribute> below = renamed(project, Plans.positions(columns, plan.output()));
+      if (below.size() == columns.size()) {
+        return source(project.child(), below, inStage);
       }
     }
-    SparkPlan gather = new GatherRowsExec(Scala.seq(columns), batchRows, plan);
-    SparkPlan top = inStage ? new WholeStageCodegenExec(gather, 0) : gather;
-    return top.execute().toJavaRDD().map(BatchBuilder::unwrap);
+    return new Source(plan, columns, inStage);
   }
 
   /** The child's columns behind those positions of a projection that only pass a column on. */

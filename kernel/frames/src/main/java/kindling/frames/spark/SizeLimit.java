@@ -1,9 +1,13 @@
 package kindling.frames.spark;
 
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import kindling.frames.FrameException;
 import kindling.frames.vector.Words;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.util.TaskFailureListener;
 
 /** Counts what one {@code toFrame} has gathered, and stops it before it can exhaust the driver. */
 final class SizeLimit {
@@ -26,18 +30,33 @@ final class SizeLimit {
     return configured ? limit : Runtime.getRuntime().maxMemory() / SHARE_OF_FREE_HEAP;
   }
 
-  /** Counts more bytes, or fewer when a failed task gives its own back. */
+  /** Counts more bytes, and throws if they are too many. */
   synchronized void add(long more) {
     bytes += more;
     if (bytes > limit && !configured && !measured) {
       // The first figure took garbage for live data. Only a collection tells them apart.
       measured = true;
       System.gc();
-      limit = Math.max(limit, (freeHeap() + bytes) / SHARE_OF_FREE_HEAP);
+      limit = Math.max(limit, (freeHeap() + bytes - more) / SHARE_OF_FREE_HEAP);
     }
     if (more > 0 && bytes > limit) {
       throw exceeded(bytes, limit, source(configured));
     }
+  }
+
+  /** Counts for the running task of a local master, and gives its bytes back if the task fails. */
+  LongConsumer forTask() {
+    AtomicLong own = new AtomicLong();
+    TaskContext.get()
+        .addTaskFailureListener((TaskFailureListener) (task, failure) -> add(-own.get()));
+    return more -> {
+      own.addAndGet(more);
+      add(more);
+    };
+  }
+
+  synchronized void reset() {
+    bytes = 0;
   }
 
   String source() {
@@ -47,7 +66,7 @@ final class SizeLimit {
   static FrameException exceeded(long bytes, long limit, String source) {
     return stopped(
         String.format(
-            "the rows had reached %s, and the limit is %s (%s)",
+            "the rows take at least %s, and the limit is %s (%s)",
             Words.bytes(bytes), Words.bytes(limit), source));
   }
 

@@ -191,9 +191,7 @@ public final class ColumnMaker {
       return TimeColumn.createInternal(name, times);
     }
     if (isTimestamp(type)) {
-      for (int row = 0; row < source.size(); row++) {
-        values[row] = Packed.dateTime(values[row]);
-      }
+      Packed.packDateTimes(values, source.size());
     } else if (!(type instanceof LongType)) {
       return null;
     }

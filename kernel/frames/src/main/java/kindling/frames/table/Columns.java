@@ -17,6 +17,7 @@ import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.ColumnType;
 import tech.tablesaw.api.NumberColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.columns.Column;
@@ -57,6 +58,16 @@ public final class Columns {
   /** The column's type as Spark writes it, or "object" for values that no Spark type holds. */
   public static String typeName(Column<?> column) {
     return knownType(column).map(DataType::catalogString).orElse("object");
+  }
+
+  /**
+   * The Tablesaw type that the column's Spark type calls for, even if an object column stands in.
+   */
+  public static ColumnType tablesawType(Column<?> column) {
+    StructField origin = Origin.of(column);
+    return origin == null
+        ? column.type()
+        : ColumnMaker.make(origin, Vec.empty(origin.dataType(), 0)).type();
   }
 
   /** Refuses a column of a frame whose values Tablesaw's class for it would misread. */

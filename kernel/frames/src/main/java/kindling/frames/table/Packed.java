@@ -16,7 +16,8 @@ final class Packed {
 
   static final int REAL_FLOAT_NAN = 0x7fc0_4b49;
 
-  static final long MICROS_PER_DAY = 86_400_000_000L;
+  private static final long MILLIS_PER_DAY = 86_400_000L;
+  private static final long MICROS_PER_DAY = MILLIS_PER_DAY * 1000;
 
   /** Tablesaw keeps the year in 16 bits. */
   private static final long FIRST_DAY = LocalDate.of(-Short.MAX_VALUE, 1, 1).toEpochDay();
@@ -52,9 +53,20 @@ final class Packed {
     return ((time >> 24) * 60 + (time >> 16 & 0xff)) * 60_000 + (time & 0xffff);
   }
 
-  static long dateTime(long micros) {
-    long day = Math.floorDiv(micros, MICROS_PER_DAY);
-    return (long) date(day) << 32 | time((int) ((micros - day * MICROS_PER_DAY) / 1000));
+  /** Packs timestamps in place. Real data has few distinct days, so their dates are remembered. */
+  static void packDateTimes(long[] values, int size) {
+    int slots = Math.min(Integer.highestOneBit(size | 1), 4096);
+    // Each holds a day above its packed date. No packed date is 0.
+    long[] known = new long[slots];
+    for (int row = 0; row < size; row++) {
+      long millis = values[row] / 1000;
+      int day = (int) Math.floorDiv(millis, MILLIS_PER_DAY);
+      int slot = day & (slots - 1);
+      if ((int) (known[slot] >> 32) != day || (int) known[slot] == 0) {
+        known[slot] = (long) day << 32 | Integer.toUnsignedLong(date(day));
+      }
+      values[row] = known[slot] << 32 | time((int) (millis - day * MILLIS_PER_DAY));
+    }
   }
 
   static long micros(long dateTime) {

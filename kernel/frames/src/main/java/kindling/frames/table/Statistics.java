@@ -120,17 +120,18 @@ public final class Statistics {
   public static Frame summary(Table table) {
     List<Table> summaries = table.columns().stream().map(Statistics::summary).toList();
     List<String> measures =
-        summaries.stream()
-            .flatMap(one -> one.stringColumn(0).asList().stream())
-            .distinct()
-            .toList();
+        summaries.stream().flatMap(one -> measures(one).stream()).distinct().toList();
     Frame all = Frame.create(table.name(), StringColumn.create("Summary", measures));
     for (int i = 0; i < summaries.size(); i++) {
       Table one = summaries.get(i);
-      int[] rows = measures.stream().mapToInt(one.stringColumn(0)::firstIndexOf).toArray();
+      int[] rows = measures.stream().mapToInt(measures(one)::indexOf).toArray();
       all.addColumns(Columns.take(one.column(1), rows, table.column(i).name()));
     }
     return all;
+  }
+
+  private static List<String> measures(Table summary) {
+    return summary.column(0).asStringColumn().asList();
   }
 
   private static Table summary(Column<?> column) {

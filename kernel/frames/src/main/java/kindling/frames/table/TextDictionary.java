@@ -55,7 +55,9 @@ final class TextDictionary implements DictionaryMap {
 
   @Override
   public String getValueForIndex(int row) {
-    return text(cells.get(row));
+    return cells.source() instanceof TextVec text
+        ? text.get(Objects.checkIndex(row, text.size()))
+        : text(cells.get(row));
   }
 
   @Override

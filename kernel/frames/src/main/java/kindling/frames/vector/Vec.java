@@ -60,6 +60,13 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
     return type instanceof StringType ? new TextVec(type, capacity) : new ObjectVec(type, capacity);
   }
 
+  /** Makes a vector of a number type that already has its size, for the caller to overwrite. */
+  public static Vec ofZeros(DataType type, int size) {
+    Vec zeros = empty(type, size);
+    zeros.size = size;
+    return zeros;
+  }
+
   /** Copies the parts, in order, into one new vector. */
   public static Vec concat(DataType type, List<Vec> parts) {
     Vec all = empty(type, Math.toIntExact(parts.stream().mapToLong(Vec::size).sum()));
@@ -70,6 +77,15 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
       all.addRange(part, 0, part.size);
     }
     return all;
+  }
+
+  /** Makes a vector with no values and about as much room as this one has filled. */
+  public final Vec emptyLike() {
+    Vec empty = empty(type, size);
+    if (this instanceof TextVec text) {
+      ((TextVec) empty).reserveBytes(text.byteCount() + text.byteCount() / 16L);
+    }
+    return empty;
   }
 
   public final DataType type() {

@@ -1,0 +1,162 @@
+package kindling.frames.spark;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+import kindling.frames.vector.Vec;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects large Parquet or ORC files under a local master with one copy in place of two. Their
+ * footers say how many rows each partition has, so its task can write numbers straight into the
+ * frame's arrays, and a retry only writes the same rows again.
+ */
+final class WholeScan {
+  /** Below this, the job that counts the rows costs more than the copy that it saves. */
+  private static final long FROM_FILE_BYTES = 8 << 20;
+
+  private final List<DataType> types;
+  private final int[] positions;
+  private final SizeLimit limit;
+
+  /** The first row of each partition, followed by the number of rows. */
+  private final int[] starts;
+
+  /** The whole vector of each column of a bulk type, and null for the others. */
+  private final @Nullable Vec[] bulk;
+
+  /** For each partition that has ended, the batches of those other columns. */
+  private final Map<Integer, List<Vec[]>> others = new ConcurrentHashMap<>();
+
+  private WholeScan(PlanBatches.Source source, List<Long> counts, SizeLimit limit) {
+    types = Plans.types(source.columns());
+    positions = source.positions();
+    this.limit = limit;
+    int rows = Pieces.requireArraySize(counts.stream().mapToLong(Long::longValue).sum());
+    starts = new int[counts.size() + 1];
+    for (int i = 0; i < counts.size(); i++) {
+      starts[i + 1] = starts[i] + counts.get(i).intValue();
+    }
+    limit.add(
+        rows * types.stream().filter(ColumnVectors::isBulk).mapToLong(DataType::defaultSize).sum());
+    bulk = new Vec[types.size()];
+    Arrays.parallelSetAll(
+        bulk, i -> ColumnVectors.isBulk(types.get(i)) ? Vec.ofZeros(types.get(i), rows) : null);
+  }
+
+  /** Reads the query if it is no more than a scan of such files. */
+  static Optional<Pieces> read(QueryExecution query, SizeLimit limit) {
+    PlanBatches.Source source = source(query);
+    if (!query.sparkSession().sparkContext().isLocal() || !isLargeScan(source.plan())) {
+      return Optional.empty();
+    }
+    SparkPlan noColumns =
+        source(
+                Plans.dataset(query.sparkSession(), Plans.project(List.of(), query.analyzed()))
+                    .queryExecution())
+            .plan();
+    if (!isLargeScan(noColumns)) {
+      return Optional.empty();
+    }
+    List<Long> counts =
+        noColumns.executeColumnar().toJavaRDD().mapPartitions(WholeScan::count).collect();
+    JavaRDD<ColumnarBatch> batches = source.plan().executeColumnar().toJavaRDD();
+    if (batches.getNumPartitions() != counts.size()) {
+      return Optional.empty();
+    }
+    WholeScan scan = new WholeScan(source, counts, limit);
+    Handover<WholeScan> driver = new Handover<>(scan);
+    try {
+      batches.foreachPartition(partition -> fill(driver, partition));
+    } finally {
+      driver.withdraw();
+    }
+    // The counts can be wrong, as when Spark is told to skip the rest of a corrupt file.
+    if (scan.others.size() < counts.size()) {
+      limit.reset();
+      return Optional.empty();
+    }
+    return Optional.of(scan.pieces());
+  }
+
+  private static PlanBatches.Source source(QueryExecution query) {
+    SparkPlan plan = query.executedPlan();
+    return PlanBatches.source(plan, Scala.list(plan.output()), false);
+  }
+
+  private static boolean isLargeScan(SparkPlan plan) {
+    return plan instanceof FileSourceScanExec scan
+        && scan.supportsColumnar()
+        && scan.relation().sizeInBytes() >= FROM_FILE_BYTES;
+  }
+
+  private static Iterator<Long> count(Iterator<ColumnarBatch> batches) {
+    long rows = 0;
+    while (batches.hasNext()) {
+      rows += batches.next().numRows();
+    }
+    return List.of(rows).iterator();
+  }
+
+  private static void fill(Handover<WholeScan> driver, Iterator<ColumnarBatch> batches) {
+    WholeScan scan = driver.get();
+    int partition = TaskContext.getPartitionId();
+    int at = scan.starts[partition];
+    int end = scan.starts[partition + 1];
+    LongConsumer counter = scan.limit.forTask();
+    List<Vec[]> kept = new ArrayList<>();
+    while (batches.hasNext()) {
+      ColumnarBatch batch = batches.next();
+      if (batch.numRows() > end - at) {
+        return;
+      }
+      kept.add(scan.copy(batch, at, counter));
+      at += batch.numRows();
+    }
+    if (at == end) {
+      scan.others.put(partition, kept);
+    }
+  }
+
+  private Vec[] copy(ColumnarBatch batch, int at, LongConsumer counter) {
+    Vec[] kept = new Vec[bulk.length];
+    for (int i = 0; i < bulk.length; i++) {
+      ColumnVector column = batch.column(positions[i]);
+      Vec whole = bulk[i];
+      if (whole == null) {
+        kept[i] = ColumnVectors.copy(column, types.get(i), batch.numRows());
+        counter.accept(kept[i].bytes());
+      } else {
+        ColumnVectors.copyInto(whole, at, column, batch.numRows());
+      }
+    }
+    return kept;
+  }
+
+  private Pieces pieces() {
+    List<Vec[]> batches = new TreeMap<>(others).values().stream().flatMap(List::stream).toList();
+    List<List<Vec>> columns = new ArrayList<>();
+    for (Vec whole : bulk) {
+      int index = columns.size();
+      columns.add(
+          new ArrayList<>(
+              whole == null ? Lists.transform(batches, batch -> batch[index]) : List.of(whole)));
+    }
+    return new Pieces(columns, starts[starts.length - 1]);
+  }
+}
