@@ -9,6 +9,8 @@
 
   <modules>
     <module>kernel/frames</module>
+    <module>kernel/metrics</module>
+    <module>kernel/checks</module>
     <module>kernel/repl</module>
     <module>kernel/jupyter</module>
     <module>kernel/cli</module>
