@@ -48,6 +48,7 @@ final class Evaluator {
   private final Linker linker;
   private final Runner runner;
   private final Host host;
+  private final Shadows shadows;
   private final Set<TypeDeclSnippet> uninitialised = new LinkedHashSet<>();
   private long runNanos;
 
@@ -58,7 +59,8 @@ final class Evaluator {
       StaticFields statics,
       Linker linker,
       Runner runner,
-      Host host) {
+      Host host,
+      Shadows shadows) {
     this.shell = shell;
     this.snippets = snippets;
     this.variables = variables;
@@ -66,6 +68,7 @@ final class Evaluator {
     this.linker = linker;
     this.runner = runner;
     this.host = host;
+    this.shadows = shadows;
   }
 
   long runNanos() {
@@ -73,6 +76,20 @@ final class Evaluator {
   }
 
   Outcome evaluate(Source statement) throws CompileError, ExecutionException {
+    shadows.beforeCompiling(statement);
+    try {
+      return attempt(statement);
+    } catch (Shadows.Dropped e) {
+      return evaluate(statement);
+    } catch (CompileError e) {
+      if (shadows.afterError(statement, e)) {
+        return evaluate(statement);
+      }
+      throw e;
+    }
+  }
+
+  private Outcome attempt(Source statement) throws CompileError, ExecutionException {
     String code = statement.text();
     Matcher declaration = DECLARATION.matcher(JavaText.mask(code));
     if (declaration.lookingAt()
@@ -114,7 +131,7 @@ final class Evaluator {
     List<DeclarationSnippet> declarations = new ArrayList<>();
     int done = 0;
     try {
-      prepare(events);
+      prepare(statement, events);
       for (Snippet snippet : declared) {
         if (snippet.subKind().isExecutable() && shell.status(snippet).isDefined()) {
           result = run(snippet, assigned);
@@ -176,7 +193,7 @@ final class Evaluator {
   }
 
   /** Lets the host get ready, and initialises classes that are new or newly complete. */
-  private void prepare(List<SnippetEvent> events) throws ExecutionException {
+  private void prepare(Source statement, List<SnippetEvent> events) throws ExecutionException {
     for (SnippetEvent event : events) {
       if (event.snippet() instanceof TypeDeclSnippet type
           && shell.status(type).isActive()
@@ -189,6 +206,7 @@ final class Evaluator {
         uninitialised.stream().filter(type -> shell.status(type) == Status.VALID).toList();
     List<String> units = complete.stream().map(snippets::unit).toList();
     Set<String> mentioned = snippets.takeMentioned();
+    shadows.beforeRunning(statement, mentioned);
     complete.forEach(uninitialised::remove);
     try {
       runner.call(

@@ -46,6 +46,7 @@ public final class Repl {
   private final StaticFields statics;
   private final Freezer freezer;
   private final Runner runner;
+  private final Shadows shadows;
   private final Evaluator evaluator;
 
   /** The loader of notebook classes and added jars. Spark must be started under it. */
@@ -84,7 +85,8 @@ public final class Repl {
     statics = new StaticFields(linker, host::note);
     freezer = new Freezer(linker, host::portable);
     runner = new Runner(loader, host::cancelWork);
-    evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host);
+    shadows = new Shadows(shell, snippets, variables, linker);
+    evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host, shadows);
     Driver.install(new KernelDriver());
   }
 
@@ -247,6 +249,11 @@ public final class Repl {
   /** Completion and documentation. */
   public Assistant assistant() {
     return new Assistant(shell, snippets);
+  }
+
+  /** What cells have declared, and the means to keep it from a test. */
+  public Shadows shadows() {
+    return shadows;
   }
 
   /** The variables, oldest first. */

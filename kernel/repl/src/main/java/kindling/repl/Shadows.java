@@ -1,0 +1,132 @@
+package kindling.repl;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import jdk.jshell.DeclarationSnippet;
+import jdk.jshell.JShell;
+import jdk.jshell.MethodSnippet;
+import jdk.jshell.VarSnippet;
+import kindling.repl.Declaration.Kind;
+import kindling.repl.link.Linker;
+import kindling.repl.runtime.Names;
+
+/**
+ * Keeps a test from using a student's declaration in place of a library's. Such a declaration is
+ * dropped only when it gets in the way, so a helper that merely shares a name lives on.
+ */
+public final class Shadows {
+  /** The compiled statement would use a barred declaration, which has now been dropped. */
+  static final class Dropped extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** A variable of such a name hides a class or a package. */
+  private static final String QUALIFIER = "\\p{Lu}.*|java|javax|org|com|tech|scala|kindling";
+
+  private final JShell shell;
+  private final Snippets snippets;
+  private final Variables variables;
+  private final Linker linker;
+  private final List<Declaration> dropped = new ArrayList<>();
+  private Predicate<Declaration> barred = declaration -> false;
+
+  Shadows(JShell shell, Snippets snippets, Variables variables, Linker linker) {
+    this.shell = shell;
+    this.snippets = snippets;
+    this.variables = variables;
+    this.linker = linker;
+  }
+
+  /** Everything that is declared now, oldest first. */
+  public List<Declaration> declarations() {
+    return active().stream().map(this::describe).toList();
+  }
+
+  /** Sets what the statements that follow must not use. */
+  public void bar(Predicate<Declaration> unwanted) {
+    barred = unwanted;
+    dropped.clear();
+  }
+
+  /** What has been dropped since the last call of {@link #bar}. */
+  public List<Declaration> dropped() {
+    return List.copyOf(dropped);
+  }
+
+  /** Drops imports from notebook classes, which can bring in any name. */
+  public void dropNotebookImports() {
+    shell
+        .imports()
+        .filter(line -> line.fullname().startsWith("REPL"))
+        .toList()
+        .forEach(line -> variables.mend(snippets.drop(line)));
+  }
+
+  /** Types and qualifiers change what a name means before anything is compiled. */
+  void beforeCompiling(Source statement) {
+    drop(
+        statement,
+        snippet ->
+            describe(snippet).kind() == Kind.TYPE
+                || (snippet instanceof VarSnippet && snippet.name().matches(QUALIFIER)));
+  }
+
+  /** Only the compiler knows which overload or variable a name came to mean. */
+  void beforeRunning(Source statement, Set<String> classNames) {
+    Set<String> units =
+        classNames.stream().filter(Names::isNotebook).map(Names::unit).collect(Collectors.toSet());
+    if (drop(
+        statement,
+        snippet ->
+            shell.status(snippet).isDefined()
+                && units.contains(linker.storage(snippets.unit(snippet))))) {
+      throw new Dropped();
+    }
+  }
+
+  /** Whether the error may have come from a barred method, which has now been dropped. */
+  boolean afterError(Source statement, CompileError error) {
+    return !error.problems().get(0).code().contains("cant.resolve")
+        && drop(statement, MethodSnippet.class::isInstance);
+  }
+
+  private boolean drop(Source statement, Predicate<DeclarationSnippet> inTheWay) {
+    int before = dropped.size();
+    for (DeclarationSnippet snippet : active()) {
+      Declaration declaration = describe(snippet);
+      if (barred.test(declaration)
+          && JavaText.mentions(statement.text(), snippet.name())
+          && inTheWay.test(snippet)) {
+        dropped.add(declaration);
+        if (snippet instanceof VarSnippet variable) {
+          variables.remove(variable);
+        } else {
+          variables.mend(snippets.drop(snippet));
+        }
+      }
+    }
+    return dropped.size() > before;
+  }
+
+  private List<DeclarationSnippet> active() {
+    return shell
+        .snippets()
+        .filter(
+            snippet -> snippet instanceof DeclarationSnippet && shell.status(snippet).isActive())
+        .map(DeclarationSnippet.class::cast)
+        .toList();
+  }
+
+  private Declaration describe(DeclarationSnippet snippet) {
+    Source source = snippets.sourceOf(snippet);
+    Kind kind =
+        snippet instanceof VarSnippet
+            ? Kind.VARIABLE
+            : snippet instanceof MethodSnippet ? Kind.METHOD : Kind.TYPE;
+    String type = snippet instanceof VarSnippet variable ? variable.typeName() : "";
+    return new Declaration(kind, snippet.name(), type, source.cell(), source.text());
+  }
+}
