@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>kindling</groupId>
+      <artifactId>kindling-checks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>kindling</groupId>
       <artifactId>kindling-repl</artifactId>
       <version>${project.version}</version>
     </dependency>

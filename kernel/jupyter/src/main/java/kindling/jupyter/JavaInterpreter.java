@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.spencerpark.jupyter.kernel.ReplacementOptions;
 import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,7 @@ final class JavaInterpreter implements Interpreter, Shell {
   private final CompletableFuture<Repl> repl;
   private final Magics magics;
   private final Reports reports = new Reports();
+  private final Exercises exercises = new Exercises(thrown -> reports.of(thrown, repl()::explain));
   private final Inspector inspector = new Inspector();
   private final Queue<String> notesForNextCell = new ConcurrentLinkedQueue<>();
   private volatile boolean interruptedEarly;
@@ -72,6 +74,22 @@ final class JavaInterpreter implements Interpreter, Shell {
 
   @Override
   public @Nullable DisplayData execute(String name, String code) throws CellFailure {
+    exercises.beginCell(code);
+    try {
+      DisplayData result = evaluate(name, code);
+      DisplayData score = exercises.score();
+      return score != null ? score : result;
+    } catch (CellFailure failure) {
+      throw exercises.explain(code, failure);
+    }
+  }
+
+  /** The named checks that the latest cell finished. */
+  List<Exercises.Check> checks() {
+    return exercises.checks();
+  }
+
+  private @Nullable DisplayData evaluate(String name, String code) throws CellFailure {
     try {
       interruptedEarly = false;
       repl().runner().reset();

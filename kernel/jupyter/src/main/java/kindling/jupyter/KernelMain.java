@@ -46,6 +46,10 @@ public final class KernelMain {
         Training.run(process.serve(Training.connection(), loader));
         process.exit(0);
       }
+      if (arguments[0].equals(Pipe.OPTION)) {
+        process.servePipe(loader);
+        process.exit(0);
+      }
       process.serve(
           KernelConnectionProperties.parse(Files.readString(Path.of(arguments[0]))), loader);
     } catch (Exception e) {
@@ -56,12 +60,23 @@ public final class KernelMain {
     process.exitWithParent();
   }
 
-  private JavaInterpreter serve(KernelConnectionProperties properties, Repl.Loader loader)
-      throws IOException, GeneralSecurityException {
+  private void prepare() throws IOException {
     scratch.claim();
     LogManager.getLogManager().reset();
     Logger.getLogger("").setLevel(Level.WARNING);
     SLF4JBridgeHandler.install();
+  }
+
+  private void servePipe(Repl.Loader loader) throws IOException {
+    prepare();
+    Pipe pipe = new Pipe();
+    Output output = new Output(pipe::publish);
+    pipe.serve(new JavaInterpreter(loader, spark, output, scratch), output);
+  }
+
+  private JavaInterpreter serve(KernelConnectionProperties properties, Repl.Loader loader)
+      throws IOException, GeneralSecurityException {
+    prepare();
     Connection connection = new Connection(properties);
     Output output = new Output(connection);
     JavaInterpreter interpreter = new JavaInterpreter(loader, spark, output, scratch);

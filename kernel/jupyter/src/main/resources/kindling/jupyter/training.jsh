@@ -20,5 +20,7 @@ toFrame(applyInFrames(toSpark(frame).groupBy("k"), g -> g.first(1), df.schema())
 toSpark("a int, b array<int>", row(1, List.of(2))).createOrReplaceTempView("t");
 sc.parallelize(List.of(1, 2)).map(x -> x + step).collect()
 
+check("rows", 1, () -> assertRowsEqual(toSpark("n long", row(1L)), spark.range(1).select(next.apply("id").as("n"))));
+
 %%sql
 select a, filter(b, x -> x > 1) from t

@@ -19,7 +19,18 @@ public final class CellFailure extends Exception {
     this.traceback = List.copyOf(traceback);
   }
 
-  Map<String, Object> content() {
+  /** The kind of error. */
+  public String name() {
+    return name;
+  }
+
+  /** Its message. */
+  public String value() {
+    return value;
+  }
+
+  /** The report as Jupyter's protocol has it. */
+  public Map<String, Object> content() {
     return Map.of("ename", name, "evalue", value, "traceback", traceback);
   }
 }

@@ -26,6 +26,12 @@ public final class Output {
   private static final int CHARACTERS_A_CELL = 1_000_000;
   private static final int MESSAGES_A_CELL = 2_000;
 
+  /** Where outputs go. */
+  public interface Sink {
+    /** Sends one output of the cell that {@code parent} asked for. */
+    void publish(MessageContext parent, MessageType<?> type, Object content);
+  }
+
   private static final class Cell {
     final MessageContext request;
     int characters;
@@ -42,7 +48,7 @@ public final class Output {
   private static final ThreadLocal<Boolean> IS_POOLED =
       ThreadLocal.withInitial(Output::isPoolThread);
 
-  private final Connection connection;
+  private final Sink connection;
   private final StringBuilder batch = new StringBuilder();
   private String batchStream = "";
   private @Nullable Cell batchCell;
@@ -50,6 +56,11 @@ public final class Output {
 
   /** Takes over {@code System.out} and {@code System.err} for the life of the JVM. */
   public Output(Connection connection) {
+    this(connection::publish);
+  }
+
+  /** The same, for a front end that is not Jupyter. */
+  public Output(Sink connection) {
     this.connection = connection;
     System.setOut(stream("stdout", System.out));
     System.setErr(stream("stderr", System.err));
@@ -100,7 +111,8 @@ public final class Output {
     }
   }
 
-  synchronized void beginCell(MessageContext request, boolean silent) {
+  /** Makes a cell the running one. */
+  public synchronized void beginCell(MessageContext request, boolean silent) {
     flush();
     current = new Cell(request, silent);
   }
@@ -178,7 +190,8 @@ public final class Output {
     return prompt;
   }
 
-  synchronized void flush() {
+  /** Sends what has been printed. */
+  public synchronized void flush() {
     if (batchCell != null && !batch.isEmpty()) {
       send(batchCell, batchStream, batch.toString());
       batch.setLength(0);

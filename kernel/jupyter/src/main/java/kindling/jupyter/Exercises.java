@@ -1,0 +1,134 @@
+package kindling.jupyter;
+
+import io.github.spencerpark.jupyter.kernel.display.DisplayData;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kindling.checks.NotAttempted;
+import kindling.checks.Scorer;
+import kindling.checks.Scorer.Outcome;
+import kindling.jupyter.protocol.CellFailure;
+import kindling.repl.JavaText;
+import org.jspecify.annotations.Nullable;
+
+/** Shows how a cell's checks ended, and tells an exercise that is not begun from a broken one. */
+final class Exercises {
+  /**
+   * A named check that finished.
+   *
+   * @param error the name of what it threw; null if it passed
+   */
+  record Check(String name, double points, @Nullable String error, String message) {}
+
+  private static final int CHECKS_A_CELL = 1000;
+  private static final String NOT_ATTEMPTED = NotAttempted.class.getSimpleName();
+  private static final Pattern ASSIGNED =
+      Pattern.compile("([\\p{L}_$][\\p{L}\\d_$]*)\\s*=(?!=)|%%sql +(\\w+)");
+  private static final Pattern MISSING =
+      Pattern.compile("(?:symbol:|you declare)\\s+variable ([\\p{L}\\d_$]+)");
+  private static final Pattern SQL_STUB =
+      Pattern.compile("\\s*%%sql.*\\s*-- YOUR CODE HERE\\s*(--.*\\s*)*");
+
+  /** The kernel's own stream, whatever a cell later puts in its place. */
+  private final PrintStream out = System.out;
+
+  private final Function<Throwable, CellFailure> reports;
+  private final List<Check> checks = new ArrayList<>();
+
+  /** Variables that a stub kept from being declared. */
+  private final Set<String> awaited = new HashSet<>();
+
+  Exercises(Function<Throwable, CellFailure> reports) {
+    this.reports = reports;
+    Scorer.reportTo(this::add);
+  }
+
+  synchronized void beginCell(String code) throws CellFailure {
+    checks.clear();
+    awaited.removeAll(assigned(code));
+    if (SQL_STUB.matcher(code).matches()) {
+      throw explain(
+          code,
+          new CellFailure(
+              NOT_ATTEMPTED, "Write your query where it says YOUR CODE HERE.", List.of()));
+    }
+  }
+
+  private synchronized void add(Outcome outcome) {
+    if (checks.size() == CHECKS_A_CELL) {
+      throw new IllegalStateException("A cell can have up to " + CHECKS_A_CELL + " checks.");
+    }
+    CellFailure failure = outcome.failure() == null ? null : reports.apply(outcome.failure());
+    if (failure == null) {
+      checks.add(new Check(outcome.name(), outcome.points(), null, ""));
+      out.println("\u001b[32mPassed\u001b[0m: " + outcome.name());
+      return;
+    }
+    checks.add(new Check(outcome.name(), outcome.points(), failure.name(), failure.value()));
+    if (failure.name().equals(NOT_ATTEMPTED)) {
+      out.println("\u001b[33mNot attempted\u001b[0m: " + outcome.name());
+    } else {
+      String detail =
+          failure.name().startsWith("Assertion") ? failure.value() : failure.getMessage();
+      out.print(
+          "\u001b[31mFailed\u001b[0m: " + outcome.name() + "\n" + String.valueOf(detail).indent(4));
+    }
+  }
+
+  /** The checks of the latest cell. */
+  synchronized List<Check> checks() {
+    return List.copyOf(checks);
+  }
+
+  /**
+   * The cell's result if it ran checks. Its text is a bare number, which nbgrader takes as points.
+   */
+  synchronized @Nullable DisplayData score() {
+    if (checks.isEmpty()) {
+      return null;
+    }
+    String earned = sum(checks.stream().filter(check -> check.error == null).toList());
+    DisplayData score = new DisplayData(earned);
+    score.putMarkdown("**Points: %s of %s**".formatted(earned, sum(checks)));
+    return score;
+  }
+
+  private static String sum(List<Check> some) {
+    return some.stream()
+        .map(check -> BigDecimal.valueOf(check.points))
+        .reduce(BigDecimal.ZERO, BigDecimal::add)
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  /** The failure as it is, unless all that is wrong is that a stub has not been filled in. */
+  synchronized CellFailure explain(String code, CellFailure failure) {
+    String message = failure.value();
+    Matcher missing = MISSING.matcher(message);
+    if (failure.name().equals("CompileError")
+        && missing.find()
+        && awaited.contains(missing.group(1))) {
+      message =
+          missing.group(1) + " has no value until you write the answer above and run its cell.";
+    } else if (!failure.name().equals(NOT_ATTEMPTED)) {
+      return failure;
+    }
+    awaited.addAll(assigned(code));
+    return new CellFailure(
+        NOT_ATTEMPTED, message, List.of("\u001b[1;33mNot attempted\u001b[0m: " + message));
+  }
+
+  private static List<String> assigned(String code) {
+    return ASSIGNED
+        .matcher(JavaText.mask(code))
+        .results()
+        .map(name -> name.group(name.group(1) != null ? 1 : 2))
+        .toList();
+  }
+}
