@@ -13,6 +13,7 @@
     <module>kernel/checks</module>
     <module>kernel/repl</module>
     <module>kernel/jupyter</module>
+    <module>kernel/grader</module>
     <module>kernel/cli</module>
   </modules>
 

@@ -15,7 +15,14 @@ import picocli.CommandLine.ScopeType;
     version = "Kindling 0.1.0",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {LabCommand.class, ActivateCommand.class})
+    subcommands = {
+      LabCommand.class,
+      RunCommand.class,
+      CheckCommand.class,
+      ReleaseCommand.class,
+      GradeCommand.class,
+      ActivateCommand.class
+    })
 public final class Main {
   private Main() {}
 

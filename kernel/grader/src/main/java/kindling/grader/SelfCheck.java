@@ -1,0 +1,107 @@
+package kindling.grader;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import kindling.grader.files.Cell;
+import kindling.grader.files.Cell.Role;
+import kindling.grader.files.Notebook;
+import kindling.grader.kernel.Launcher;
+import kindling.grader.kernel.Limits;
+import kindling.grader.marking.Exam;
+import kindling.grader.marking.Marks;
+import kindling.grader.marking.Script;
+import kindling.grader.master.Master;
+import kindling.grader.master.StudentCopy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks one's own work as the grader would, but unconfined.
+ *
+ * @param installation the installed copy of Kindling
+ * @param course holds the installed exercises and solutions
+ */
+public record SelfCheck(Path installation, Path course, Limits limits) {
+  /** Whether a notebook is an exercise and not, say, a lesson: {@code self.isExercise(file)}. */
+  public boolean isExercise(Path file) throws IOException {
+    Notebook work = Notebook.read(file);
+    return work.cells().stream().anyMatch(cell -> cell.role() == Role.TEST)
+        || installed(work) != null;
+  }
+
+  /**
+   * Runs the visible tests, which are the installed exercise's if it is one: {@code
+   * self.visible(file)}.
+   */
+  public Marks visible(Path file) throws IOException, InterruptedException {
+    Notebook work = Notebook.read(file);
+    Master released = installed(work);
+    Master tests = released != null ? released : Master.of(file, withoutCopies(work));
+    try (Launcher launcher = new Launcher(installation, tests, limits, null)) {
+      Exam exam = Exam.visible(tests);
+      return mark(exam, work, launcher);
+    }
+  }
+
+  /**
+   * Runs the hidden tests too, of the installed master if none is given: {@code self.full(file,
+   * null)}.
+   */
+  public Marks full(Path file, @Nullable Path masterFile) throws IOException, InterruptedException {
+    Notebook work = Notebook.read(file);
+    if (masterFile == null) {
+      Master released = installed(work);
+      if (released == null) {
+        throw new IOException(
+            file + " is not one of Kindling's own exercises. Name its master with --master.");
+      }
+      masterFile = course.resolve("solutions").resolve(released.file().getFileName());
+    }
+    Master master = Master.read(masterFile);
+    try (Launcher launcher = new Launcher(installation, master, limits, null)) {
+      return mark(Exam.of(master, launcher), work, launcher);
+    }
+  }
+
+  private static Marks mark(Exam exam, Notebook work, Launcher launcher)
+      throws IOException, InterruptedException {
+    Script script = Script.of(exam.copy(), work);
+    return exam.mark(script, launcher.run(exam.steps(script)));
+  }
+
+  /** The installed exercise of which the work has most, if it has over half of it. */
+  private @Nullable Master installed(Notebook work) throws IOException {
+    Path folder = course.resolve("exercises");
+    Master best = null;
+    double bestShare = 0.5;
+    for (Path file : Files.isDirectory(folder) ? Notebook.in(folder) : List.<Path>of()) {
+      Master released = Master.read(file);
+      StudentCopy copy = Exam.visible(released).copy();
+      double share =
+          (double) Script.likeness(copy, work) / Script.likeness(copy, released.notebook());
+      if (share > bestShare) {
+        best = released;
+        bestShare = share;
+      }
+    }
+    return best;
+  }
+
+  /** The work as its own master, in which a grade id may appear only once. */
+  private static Notebook withoutCopies(Notebook work) {
+    JsonObject json = work.json().deepCopy();
+    Set<String> seen = new HashSet<>();
+    json.getAsJsonArray("cells")
+        .asList()
+        .removeIf(cell -> isCopy(new Cell(cell.getAsJsonObject()), seen));
+    return new Notebook(json);
+  }
+
+  private static boolean isCopy(Cell cell, Set<String> seen) {
+    return !cell.gradeId().isEmpty() && !seen.add(cell.gradeId());
+  }
+}

@@ -1,0 +1,93 @@
+package kindling.grader.course;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kindling.grader.files.Notebook;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from the names of files whose they are. */
+public final class Layout {
+  static final Pattern MOODLE = Pattern.compile("([^/]*?)_(\\d+)_assignsubmission_");
+  private static final Pattern CANVAS =
+      Pattern.compile("([^/]+?)(_LATE|_late)?_(\\d+)_(?:(\\d+)_[^/]+|text\\.html|link\\.html)");
+  private static final Pattern CANVAS_ANONYMOUS =
+      Pattern.compile("(LATE_)?(anon_[A-Za-z0-9]+)_(?:\\d+_[^/]+|text\\.html|link\\.html)");
+  private static final Pattern NOTEBOOK_ENDING = Pattern.compile("(?i)\\.ipynb(\\.txt|\\.json)?$");
+
+  private Layout() {}
+
+  /**
+   * Groups files by student: {@code Layout.students(submissions.entries(), "hw1")}.
+   *
+   * @param assignment the name of the master's folder, by which nbgrader files an assignment
+   */
+  public static List<Student> students(List<Upload> entries, String assignment) {
+    boolean canvas = isCanvas(entries);
+    Pattern own = Pattern.compile("[^/]+/" + Pattern.quote(assignment) + "/.*");
+    boolean nbgrader =
+        entries.stream()
+            .anyMatch(
+                entry ->
+                    own.matcher(entry.path()).matches() && entry.name().equals("timestamp.txt"));
+    Map<String, Student> students = new TreeMap<>();
+    for (Upload entry : entries) {
+      Student owner = owner(Normalizer.normalize(entry.path(), Normalizer.Form.NFC), canvas);
+      if (owner != null) {
+        Student student =
+            students.merge(
+                owner.name(),
+                owner,
+                (known, again) ->
+                    new Student(
+                        known.name(), known.lmsId(), known.late() || again.late(), known.files()));
+        if (!entry.path().endsWith("/") && (!nbgrader || own.matcher(entry.path()).matches())) {
+          student.files().add(entry);
+        }
+      }
+    }
+    return List.copyOf(students.values());
+  }
+
+  /** Names such as hw_2026_01_ann.ipynb look like Canvas's, but its second number never repeats. */
+  private static boolean isCanvas(List<Upload> entries) {
+    List<Matcher> names =
+        entries.stream()
+            .filter(entry -> Notebook.isNamed(entry.name()))
+            .map(entry -> CANVAS.matcher(entry.path()))
+            .toList();
+    return names.stream().allMatch(Matcher::matches)
+        && names.stream().map(name -> name.group(4)).distinct().count() == names.size();
+  }
+
+  private static @Nullable Student owner(String path, boolean canvas) {
+    Matcher name = MOODLE.matcher(path);
+    if (name.lookingAt()) {
+      return student(name.group(1) + "_" + name.group(2), name.group(2), false);
+    }
+    if (name.usePattern(CANVAS_ANONYMOUS).matches()) {
+      return student(name.group(2), "", name.group(1) != null);
+    }
+    if (canvas && name.usePattern(CANVAS).matches()) {
+      return student(name.group(1) + "_" + name.group(3), name.group(3), name.group(2) != null);
+    }
+    if (path.contains("/")) {
+      return student(path.substring(0, path.indexOf('/')), "", false);
+    }
+    if (name.usePattern(NOTEBOOK_ENDING).reset().find()) {
+      return student(path.substring(0, name.start()), "", false);
+    }
+    // Someone's work in a form that cannot be graded still needs a row.
+    return path.matches("(?i).*\\.(zip|html|pdf|java)")
+        ? student(path.substring(0, path.lastIndexOf('.')), "", false)
+        : null;
+  }
+
+  private static Student student(String name, String lmsId, boolean late) {
+    return new Student(name, lmsId, late, new ArrayList<>());
+  }
+}

@@ -1,0 +1,186 @@
+package kindling.grader.kernel;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import kindling.grader.files.Cell;
+import kindling.grader.kernel.Reply.End;
+import kindling.grader.master.Master;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Runs notebooks of one exercise, each in fresh kernels that have its data and libraries. */
+public final class Launcher implements AutoCloseable {
+  private static final int START_SECONDS = 300;
+
+  /** Two processors give the same partitions on every machine, and C1 alone starts sooner. */
+  private static final String JAVA_OPTIONS =
+      "-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=2 -XX:+ExitOnOutOfMemoryError -XX:-CreateCoredumpOnCrash"
+          + " -Dspark.ui.enabled=false -Duser.timezone="
+          + ZoneId.systemDefault().getId();
+
+  private final Path release;
+  private final Limits limits;
+  private final Path temporary;
+  private final @Nullable Path data;
+  private final @Nullable Sandbox sandbox;
+  private final Libraries libraries;
+
+  /**
+   * Gets ready: {@code new Launcher(release, master, limits, List.of(submissions))}.
+   *
+   * @param release the installed copy of Kindling
+   * @param secrets what kernels must not see; null to run them unconfined
+   */
+  public Launcher(Path release, Master master, Limits limits, @Nullable List<Path> secrets)
+      throws IOException, InterruptedException {
+    this.release = release;
+    this.limits = limits;
+    this.data = master.data();
+    Path parent =
+        Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
+    this.temporary = Files.createTempDirectory(parent, "kindling-grader").toRealPath();
+    try {
+      this.sandbox = secrets == null ? null : new Sandbox(release, temporary, data, secrets);
+      String code =
+          master.notebook().cells().stream()
+              .filter(Cell::isCode)
+              .map(Cell::source)
+              .collect(Collectors.joining("\n"));
+      this.libraries =
+          Libraries.fetch(release, master.file(), code, temporary.resolve("libraries"));
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /**
+   * A kernel as Jupyter would start it, with no limits: {@code Launcher.ownKernel(release,
+   * notebook)}.
+   */
+  public static Kernel ownKernel(Path release, Path notebook) throws IOException {
+    File folder = notebook.toAbsolutePath().toFile().getParentFile();
+    return new Kernel(new ProcessBuilder(command(release)).directory(folder), null, () -> {});
+  }
+
+  private static List<String> command(Path release) {
+    return List.of(release.resolve("bin/kindling").toString(), "kernel", "--pipe");
+  }
+
+  /**
+   * Runs the steps in order: {@code launcher.run(steps)}. After one that the kernel does not
+   * outlive, a new kernel replays the others and goes on.
+   *
+   * @throws IOException if the fault is not one cell's
+   */
+  public List<Reply> run(List<Step> steps) throws IOException, InterruptedException {
+    List<Reply> replies = new ArrayList<>();
+    List<Integer> fatal = new ArrayList<>();
+    boolean signalled = false;
+    while (replies.size() < steps.size()) {
+      if (fatal.size() == Limits.STOPPED_CELLS) {
+        throw new IOException(
+            "%d of its cells had to be stopped, so the rest were not run.".formatted(fatal.size()));
+      }
+      try (Kernel kernel = start()) {
+        for (int i = 0; i < steps.size(); i++) {
+          if (fatal.contains(i)) {
+            continue;
+          }
+          Reply reply = brief(kernel.run(libraries.offline(steps.get(i))));
+          if (reply.end() == End.KILLED && !signalled) {
+            // The machine may have run short of memory, which is not the student's doing.
+            signalled = true;
+            break;
+          }
+          if (i == replies.size()) {
+            replies.add(reply);
+          }
+          if (!reply.end().leavesKernel()) {
+            fatal.add(i);
+            break;
+          }
+        }
+      }
+    }
+    return replies;
+  }
+
+  /** Marking reads no printed output, so a notebook's worth of it is not kept. */
+  private static Reply brief(Reply reply) {
+    var kept = reply.output("error").or(() -> reply.output("execute_result")).stream().toList();
+    kept.forEach(output -> output.remove("data"));
+    return new Reply(reply.end(), kept, reply.checks(), reply.declared(), reply.dropped());
+  }
+
+  /** Waits for Spark, so that a failure to start is never charged to a student's cell. */
+  private Kernel start() throws IOException, InterruptedException {
+    Kernel kernel =
+        sandbox == null
+            ? startUnconfined()
+            : new Kernel(
+                configure(sandbox.around(command(release)), Sandbox.TEMPORARY), limits, () -> {});
+    boolean started = false;
+    try {
+      Reply ready = kernel.run(new Step("start", "spark.version();", null), START_SECONDS);
+      started = ready.end() == End.FINISHED;
+      if (!started) {
+        throw new IOException(
+            ("A kernel did not start. " + ready.problem() + "\n" + kernel.console()).strip());
+      }
+      return kernel;
+    } finally {
+      if (!started) {
+        kernel.close();
+      }
+    }
+  }
+
+  private Kernel startUnconfined() throws IOException {
+    Path home = Files.createTempDirectory(temporary, "kernel");
+    Path work = Files.createDirectory(home.resolve("work"));
+    if (data != null) {
+      FileUtils.copyDirectory(data.toFile(), work.resolve("data").toFile());
+    }
+    ProcessBuilder command = configure(command(release), home.toString()).directory(work.toFile());
+    return new Kernel(command, limits, () -> FileUtils.deleteQuietly(home.toFile()));
+  }
+
+  /** The user's environment may hold secrets, and settings that would change marks. */
+  private ProcessBuilder configure(List<String> command, String home) {
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().clear();
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "PATH",
+                "/usr/bin:/bin",
+                "LANG",
+                "C.UTF-8",
+                "HOME",
+                home,
+                "TMPDIR",
+                home,
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "KINDLING_MEMORY",
+                limits.heapMb() + "m",
+                "KINDLING_JAVA_OPTIONS",
+                JAVA_OPTIONS));
+    return builder;
+  }
+
+  /** Deletes the temporary files: {@code launcher.close()}. */
+  @Override
+  public void close() {
+    FileUtils.deleteQuietly(temporary.toFile());
+  }
+}
