@@ -55,6 +55,21 @@ FORMS = {
     "broadcast": f"""
         var shared = sc.broadcast(List.of(k));
         {NUMBERS}.map(x -> x + shared.value().get(0)).collect()""",
+    "broadcast table": f"""
+        var sharedTable = sc.broadcast(Table.create(IntColumn.create("k", new int[] {{k}})));
+        {NUMBERS}.map(x -> x + sharedTable.value().intColumn("k").get(0)).collect()""",
+    "table in an object's field": """
+        class Looks implements MapFunction<Long, Long> {
+          Table table;
+          void load() { table = toFrame(spark.range(k)); }
+          public Long call(Long x) { return x + table.rowCount(); }
+        }
+        var looks = new Looks(); looks.load();"""
+    + TYPED.format("looks"),
+    "static field of an enum": f"""
+        enum Unit {{ ONE; static final List<Integer> SEEN = new ArrayList<>(); }}
+        Unit.SEEN.add(0, k);
+        {NUMBERS}.map(x -> x + Unit.SEEN.get(0)).collect()""",
     "lazy iterator": f"""
         {NUMBERS}.mapPartitions(in -> new Iterator<Integer>() {{
           public boolean hasNext() {{ return in.hasNext(); }}
@@ -154,6 +169,61 @@ def test_a_function_changes_only_its_copy(either):
         "records.call(1L);",
     )
     assert either.value("seen") == "[]"
+
+
+def test_a_function_object_is_copied_when_spark_is_given_it(either):
+    either.value(
+        """class Offset implements MapFunction<Long, Long>, org.apache.spark.sql.api.java.UDF1<Long, Long> {
+             List<Long> by = new ArrayList<>(List.of(5L));
+             int calls;
+             public Long call(Long x) { calls++; return x + by.get(0); }
+           }
+           var offset = new Offset();
+           var half = spark.range(0, 4, 1, 4).map(offset, Encoders.LONG()).cache();
+           half.first();
+           offset.by.set(0, 100L);"""
+    )
+    assert either.value("half.collectAsList()") == "[5, 6, 7, 8]"
+    on_driver = 'spark.createDataset(List.of(1L), Encoders.LONG()).select(functions.udf(offset, DataTypes.LongType).apply(col("value"))).first()'
+    assert either.value(on_driver) == "[101]"
+    assert either.value("half.unpersist(); offset.calls") == "0"
+
+
+def test_a_function_cannot_change_what_was_broadcast(either):
+    either.value("var sent = new ArrayList<Integer>(); var cast = sc.broadcast(sent);")
+    assert (
+        either.value(f"{NUMBERS}.foreach(x -> cast.value().add(x)); cast.destroy(); sent") == "[]"
+    )
+
+
+def test_a_changed_enum_constant_is_refused(either):
+    either.value("enum Dial { ONE; int level = 1; }")
+    assert either.value(f"{NUMBERS}.map(x -> Dial.ONE.level).first()") == "1"
+    assert "assigns to Dial.level" in either.error(f"{NUMBERS}.map(x -> Dial.ONE.level++).first()")
+    either.value("Dial.ONE.level = 9;")
+    assert "constants have been changed" in either.error(
+        f"{NUMBERS}.map(x -> Dial.ONE.level).first()"
+    )
+
+
+def test_an_accumulator_class_from_a_cell(either):
+    either.value(
+        """int shift = 10;
+        class Distinct extends org.apache.spark.util.AccumulatorV2<Integer, Set<Integer>> {
+          Set<Integer> all = new TreeSet<>();
+          public boolean isZero() { return all.isEmpty(); }
+          public Distinct copy() { var copy = new Distinct(); copy.all.addAll(all); return copy; }
+          public void reset() { all.clear(); }
+          public void add(Integer x) { all.add(x + shift); }
+          public void merge(org.apache.spark.util.AccumulatorV2<Integer, Set<Integer>> other) { all.addAll(other.value()); }
+          public Set<Integer> value() { return all; }
+        }
+        var distinct = new Distinct(); sc.sc().register(distinct);"""
+    )
+    assert (
+        either.value(f"{NUMBERS}.foreach(x -> distinct.add(x)); distinct.value()")
+        == "[10, 11, 12, 13]"
+    )
 
 
 def test_accumulators_add_up(either):

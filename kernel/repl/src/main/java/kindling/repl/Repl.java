@@ -88,8 +88,8 @@ public final class Repl {
             .build();
     snippets = new Snippets(shell, linker);
     variables = new Variables(shell, snippets, linker, host::note);
-    statics = new StaticFields(linker, host::note);
     freezer = new Freezer(linker, host::portable);
+    statics = new StaticFields(linker, host::note, freezer::initialised);
     runner = new Runner(loader, host::cancelWork);
     shadows = new Shadows(shell, snippets, variables, linker);
     evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host, shadows);
@@ -253,7 +253,7 @@ public final class Repl {
     return problems.isEmpty()
         ? "%s was incomplete when this function was made. Make the function again."
             .formatted(declaration.name())
-        : "%s no longer compiles: %s".formatted(declaration.name(), problems.get(0).message());
+        : "%s does not compile: %s".formatted(declaration.name(), problems.get(0).message());
   }
 
   /** Runs code on the cell's thread, and interrupts it. */
@@ -319,6 +319,11 @@ public final class Repl {
     @Override
     protected @Nullable Scope freezeObject(Object function) {
       return freezer.object(function);
+    }
+
+    @Override
+    protected Scope freezeValue(@Nullable Object value) {
+      return freezer.value(value);
     }
 
     @Override

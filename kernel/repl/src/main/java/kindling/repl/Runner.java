@@ -112,7 +112,7 @@ public final class Runner {
         onInterrupt.run();
         worker.thread.interrupt();
         if (tick == TICKS_BEFORE_FORCE) {
-          force(worker.thread);
+          Interrupts.force(worker.thread);
         }
         if (finishes(result)) {
           onInterrupt.run();
@@ -129,14 +129,6 @@ public final class Runner {
           That call runs on in the background. Variables are kept; restart the kernel to end it.""");
     } finally {
       Interrupts.stopCell(false);
-    }
-  }
-
-  /** The last resort for a loop inside a library. Java 20 took it away. */
-  @SuppressWarnings({"deprecation", "removal"})
-  private static void force(Thread thread) {
-    if (Runtime.version().feature() < 20) {
-      thread.stop();
     }
   }
 

@@ -23,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class StaticFields {
   private final Linker linker;
   private final Consumer<String> notes;
+  private final Consumer<Class<?>> onInitialised;
   private final Set<Class<?>> justRun = new HashSet<>();
   private final Set<String> ready = new HashSet<>();
   private @Nullable Throwable failure;
 
-  StaticFields(Linker linker, Consumer<String> notes) {
+  StaticFields(Linker linker, Consumer<String> notes, Consumer<Class<?>> onInitialised) {
+    this.onInitialised = onInitialised;
     this.linker = linker;
     this.notes = notes;
   }
@@ -60,6 +62,7 @@ final class StaticFields {
     if (!justRun.contains(type)) {
       run(type);
     }
+    onInitialised.accept(type);
     List<String> reset = new ArrayList<>();
     before.forEach(
         (field, value) -> {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import kindling.repl.link.Hierarchy.Role;
+import kindling.repl.runtime.HandOver;
 import kindling.repl.runtime.Links;
 import kindling.repl.runtime.Names;
 import kindling.repl.runtime.Scope;
@@ -35,6 +36,7 @@ import org.objectweb.asm.tree.MethodNode;
 /** Turns a compiled class into its shell, in place, and moves its code to a new body class. */
 final class ClassSplitter {
   private static final String SCOPE_FIELD = "kindling$scope";
+  private static final String FROZEN_FIELD = "kindling$frozen";
   private static final String SCOPE = Type.getDescriptor(Scope.class);
   private static final String SERIALIZABLE = "java/io/Serializable";
 
@@ -138,11 +140,22 @@ final class ClassSplitter {
     if (method.name.equals("<clinit>")) {
       shell.methods.remove(method);
     } else if (pinned.isEmpty()) {
-      addStub(method, moved, role != Role.DATA && (method.access & ACC_STATIC) == 0);
+      addStub(method, moved, runsInScope(method));
     } else {
       takePrologue(method, moved, pinned.get(pinned.size() - 1));
       addStub(method, moved, false);
     }
+  }
+
+  /** A function's other methods, such as setters, are for the notebook to call. */
+  private boolean runsInScope(MethodNode method) {
+    return (method.access & ACC_STATIC) == 0
+        && switch (role) {
+          case DATA -> false;
+          case CLOSURE -> true;
+          case FUNCTION ->
+              linker.hierarchy().libraryMethods(shell.name).contains(method.name + method.desc);
+        };
   }
 
   private static void takePrologue(
@@ -226,15 +239,40 @@ final class ClassSplitter {
     if (inherited == role) {
       return;
     }
-    int access = ACC_SYNTHETIC | (role == Role.CLOSURE ? ACC_TRANSIENT : 0);
-    shell.fields.add(new FieldNode(access, SCOPE_FIELD, SCOPE, null, null));
-    addInterface(Type.getInternalName(Scoped.class));
-    MethodNode bind =
-        new MethodNode(ACC_PUBLIC | ACC_SYNTHETIC, "kindlingBind", "(" + SCOPE + ")V", null, null);
-    bind.visitVarInsn(ALOAD, 0);
-    bind.visitVarInsn(ALOAD, 1);
-    bind.visitFieldInsn(PUTFIELD, shell.name, SCOPE_FIELD, SCOPE);
-    bind.visitInsn(RETURN);
-    shell.methods.add(bind);
+    addScopeField(SCOPE_FIELD, role == Role.CLOSURE ? ACC_TRANSIENT : 0, "kindlingBind");
+    addInterface(Type.getInternalName(role == Role.CLOSURE ? Scoped.class : Scoped.ForSpark.class));
+    if (role == Role.FUNCTION) {
+      addScopeField(FROZEN_FIELD, ACC_TRANSIENT, "kindlingThawedFrom");
+      Hierarchy hierarchy = linker.hierarchy();
+      String hook = "writeReplace()Ljava/lang/Object;";
+      // An accumulator has its own.
+      if (hierarchy.methodOwner(shell.name, hook) == null
+          && !hierarchy.libraryMethods(shell.name).contains(hook)) {
+        addWriteReplace();
+      }
+    }
+  }
+
+  private void addScopeField(String field, int access, String setter) {
+    shell.fields.add(new FieldNode(ACC_SYNTHETIC | access, field, SCOPE, null, null));
+    MethodNode set =
+        new MethodNode(ACC_PUBLIC | ACC_SYNTHETIC, setter, "(" + SCOPE + ")V", null, null);
+    set.visitVarInsn(ALOAD, 0);
+    set.visitVarInsn(ALOAD, 1);
+    set.visitFieldInsn(PUTFIELD, shell.name, field, SCOPE);
+    set.visitInsn(RETURN);
+    shell.methods.add(set);
+  }
+
+  private void addWriteReplace() {
+    MethodNode replace =
+        new MethodNode(
+            ACC_PUBLIC | ACC_SYNTHETIC, "writeReplace", "()Ljava/lang/Object;", null, null);
+    replace.visitVarInsn(ALOAD, 0);
+    replace.visitVarInsn(ALOAD, 0);
+    replace.visitFieldInsn(GETFIELD, shell.name, FROZEN_FIELD, SCOPE);
+    replace.instructions.add(Emit.call(HandOver.class, "serialForm"));
+    Emit.returnResult(replace);
+    shell.methods.add(replace);
   }
 }

@@ -1,6 +1,7 @@
 package kindling.repl.link;
 
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
@@ -11,10 +12,13 @@ import static org.objectweb.asm.Opcodes.H_INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.H_PUTFIELD;
 import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.ICONST_1;
+import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.POP;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import java.util.ArrayList;
@@ -26,6 +30,7 @@ import java.util.stream.Stream;
 import kindling.repl.link.Facts.Member;
 import kindling.repl.link.Hierarchy.Role;
 import kindling.repl.runtime.Binding;
+import kindling.repl.runtime.HandOver;
 import kindling.repl.runtime.Interrupts;
 import kindling.repl.runtime.Links;
 import kindling.repl.runtime.Names;
@@ -46,6 +51,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** Rewrites the instructions of one method so that they can run in a body, and notes its facts. */
 final class CodeRewriter {
@@ -53,10 +59,16 @@ final class CodeRewriter {
 
   private static final Map<String, StandIn> STAND_INS =
       Map.of(
-          "java/lang/System.exit", new StandIn(Links.class, "exit"),
-          "java/lang/Runtime.exit", new StandIn(Links.class, "exit"),
-          "java/lang/Runtime.halt", new StandIn(Links.class, "exit"),
-          "org/apache/spark/sql/Encoders.bean", new StandIn(RowEncoders.class, "bean"));
+          "java/lang/System.exit",
+          new StandIn(Links.class, "exit"),
+          "java/lang/Runtime.exit",
+          new StandIn(Links.class, "exit"),
+          "java/lang/Runtime.halt",
+          new StandIn(Links.class, "exit"),
+          "org/apache/spark/api/java/JavaSparkContext.broadcast",
+          new StandIn(HandOver.class, "broadcast"),
+          "org/apache/spark/sql/Encoders.bean",
+          new StandIn(RowEncoders.class, "bean"));
 
   private final Linker linker;
   private final Hierarchy hierarchy;
@@ -149,6 +161,8 @@ final class CodeRewriter {
       } else if (owner == null && opcode == GETSTATIC) {
         facts.libraryReads().add(new Member(field.owner, field.name, field.desc));
       }
+    } else if (owner != null && opcode == PUTFIELD && hierarchy.isEnum(owner)) {
+      facts.writes().add(new Member(owner, field.name, field.desc));
     } else if (owner == null && field.owner.equals(type.name)) {
       boolean get = opcode == GETFIELD;
       String descriptor = Emit.withReceiver(type.name, accessor(get, field.desc));
@@ -182,6 +196,7 @@ final class CodeRewriter {
     mention(Type.getReturnType(call.desc));
     boolean isStatic = call.getOpcode() == INVOKESTATIC;
     String descriptor = isStatic ? call.desc : Emit.withReceiver(call.owner, call.desc);
+    handOverFunctions(call);
     StandIn standIn = standIn(call);
     if (standIn != null) {
       String owner = Type.getInternalName(standIn.owner);
@@ -204,6 +219,40 @@ final class CodeRewriter {
       int kind = isStatic ? H_INVOKESTATIC : H_INVOKEVIRTUAL;
       viaShell(call, call.name, descriptor, kind, type.name, call.owner);
     }
+  }
+
+  /** Passes each function object in a call of Spark or Kindling through {@link HandOver}. */
+  private void handOverFunctions(MethodInsnNode call) {
+    if (call.name.equals("toColumn")
+        && call.desc.startsWith("()")
+        && call.getOpcode() != INVOKESTATIC) {
+      code.insertBefore(call, handOver(Type.getObjectType(call.owner)));
+    }
+    Type[] parameters = Type.getArgumentTypes(call.desc);
+    if (!call.owner.matches("(org/apache/spark|kindling)/.*")
+        || Stream.of(parameters).noneMatch(hierarchy::takesFunction)) {
+      return;
+    }
+    InsnList spill = new InsnList();
+    InsnList reload = new InsnList();
+    int slot = method.maxLocals;
+    for (Type parameter : parameters) {
+      spill.insert(new VarInsnNode(parameter.getOpcode(ISTORE), slot));
+      reload.add(new VarInsnNode(parameter.getOpcode(ILOAD), slot));
+      if (hierarchy.takesFunction(parameter)) {
+        reload.add(handOver(parameter));
+      }
+      slot += parameter.getSize();
+    }
+    code.insertBefore(call, spill);
+    code.insertBefore(call, reload);
+  }
+
+  private static InsnList handOver(Type function) {
+    InsnList copy = new InsnList();
+    copy.add(Emit.call(HandOver.class, "function"));
+    copy.add(new TypeInsnNode(CHECKCAST, function.getInternalName()));
+    return copy;
   }
 
   private static @Nullable StandIn standIn(MethodInsnNode call) {

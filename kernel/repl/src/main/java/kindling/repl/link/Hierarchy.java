@@ -1,7 +1,6 @@
 package kindling.repl.link;
 
 import static org.objectweb.asm.Opcodes.ACC_ENUM;
-import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 
 import java.io.Serializable;
@@ -20,6 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kindling.repl.runtime.Names;
 import org.apache.commons.lang3.ClassUtils;
+import org.apache.spark.Partitioner;
+import org.apache.spark.sql.expressions.Aggregator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -56,9 +57,7 @@ public final class Hierarchy {
   void add(ClassNode type, boolean local) {
     Map<String, Integer> fields = new HashMap<>();
     boolean isEnum = (type.access & ACC_ENUM) != 0;
-    // Each JVM makes an enum's constants for itself, so they count with the compiler's own fields.
-    type.fields.forEach(
-        f -> fields.put(f.name, isEnum && (f.access & ACC_FINAL) != 0 ? ACC_SYNTHETIC : f.access));
+    type.fields.forEach(field -> fields.put(field.name, field.access));
     Map<String, Integer> methods = new HashMap<>();
     type.methods.forEach(method -> methods.put(method.name + method.desc, method.access));
     List<String> supertypes = new ArrayList<>(List.of(type.superName));
@@ -103,9 +102,11 @@ public final class Hierarchy {
         .orElse(null);
   }
 
-  /** Whether a static field holds the user's state and not the compiler's. */
+  /**
+   * Whether a static field is neither the compiler's nor an enum constant, which each JVM makes.
+   */
   boolean isVariable(String owner, String field) {
-    return (header(owner).fields.getOrDefault(field, 0) & ACC_SYNTHETIC) == 0;
+    return (header(owner).fields.getOrDefault(field, 0) & (ACC_SYNTHETIC | ACC_ENUM)) == 0;
   }
 
   /** The notebook class whose method, given by name and descriptor, {@code owner} has. */
@@ -144,6 +145,24 @@ public final class Hierarchy {
         supertypes.stream()
             .anyMatch(t -> BEHAVIOURS.contains(t) || t.getName().startsWith("java.util.function."));
     return !header(name).value && (behaviour || isLocal(name)) ? Role.CLOSURE : Role.DATA;
+  }
+
+  boolean isEnum(String name) {
+    return header(name).supertypes.contains("java/lang/Enum");
+  }
+
+  /**
+   * Whether a library's parameter of this type takes a function. Accumulators must not be copied.
+   */
+  boolean takesFunction(Type parameter) {
+    if (parameter.getSort() != Type.OBJECT) {
+      return false;
+    }
+    Class<?> type = load(parameter.getInternalName());
+    return type == Comparator.class
+        || type == Aggregator.class
+        || type == Partitioner.class
+        || (type.isInterface() && isSparkFunction(type));
   }
 
   private static boolean isSparkFunction(Class<?> type) {

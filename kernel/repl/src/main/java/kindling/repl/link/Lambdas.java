@@ -125,6 +125,7 @@ final class Lambdas {
     method.visitMethodInsn(
         opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
     Emit.returnResult(method);
+    method.maxLocals = Type.getArgumentsAndReturnSizes(method.desc) >> 2;
     addCode.accept(method);
     return new Member(body.name, method.name, method.desc);
   }

@@ -1,7 +1,6 @@
 package kindling.repl.runtime;
 
 import java.io.Serializable;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A lambda with the scope that it runs in. Linked code wraps this in a lambda of the same type. */
@@ -25,7 +24,7 @@ public final class Binding implements Serializable {
     if (current != null) {
       return new Binding(current, lambda);
     }
-    Scope frozen = forSpark && Context.isNotebook() ? driver().freezeLambda(lambda) : null;
+    Scope frozen = forSpark && Context.isNotebook() ? Driver.get().freezeLambda(lambda) : null;
     return frozen == null ? null : new Binding(frozen, null);
   }
 
@@ -35,12 +34,8 @@ public final class Binding implements Serializable {
     if (current != null) {
       object.kindlingBind(current);
     } else if (forSpark && Context.isNotebook()) {
-      object.kindlingBind(driver().freezeObject(object));
+      object.kindlingBind(Driver.get().freezeObject(object));
     }
-  }
-
-  private static Driver driver() {
-    return Objects.requireNonNull(Driver.instance);
   }
 
   /** The scope to enter. */
@@ -50,6 +45,6 @@ public final class Binding implements Serializable {
 
   /** The lambda to call there. */
   public @Nullable Object lambda() {
-    return lambda != null ? lambda : scope.function();
+    return lambda != null ? lambda : scope.root();
   }
 }

@@ -1,5 +1,6 @@
 package kindling.repl.runtime;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What only the kernel's JVM can do for linked code. Executor JVMs have none. */
@@ -15,6 +16,10 @@ public abstract class Driver {
     latest = Versions.INITIAL;
   }
 
+  static Driver get() {
+    return Objects.requireNonNull(instance);
+  }
+
   /** Puts redefined code in force. */
   public static void publish(Versions versions) {
     latest = versions;
@@ -28,6 +33,9 @@ public abstract class Driver {
 
   /** Copies what the methods of a function object reach. */
   protected abstract @Nullable Scope freezeObject(Object function);
+
+  /** Copies a value, and no variable. */
+  protected abstract Scope freezeValue(@Nullable Object value);
 
   /** Runs the static initialiser of a notebook class. */
   protected abstract void initialise(Class<?> type);

@@ -30,11 +30,11 @@ public final class Scope implements Serializable {
   private record Copy(@Nullable Object value) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every row.
-  private record Thawed(@Nullable Object function, Object[] copies) {}
+  private record Thawed(@Nullable Object root, Object[] copies) {}
 
   /**
-   * Wraps an object stream that holds the function or null, then each variable's key and value,
-   * then null.
+   * Wraps an object stream that holds its root (a lambda, a value or null), then each variable's
+   * key and value, then null.
    */
   public Scope(byte[] frozen, List<Object> shared, Versions versions) {
     this.frozen = frozen;
@@ -46,8 +46,8 @@ public final class Scope implements Serializable {
     return versions;
   }
 
-  @Nullable Object function() {
-    return thawed().function;
+  @Nullable Object root() {
+    return thawed().root;
   }
 
   @Nullable Object read(Slot variable) {
@@ -69,12 +69,12 @@ public final class Scope implements Serializable {
       return thawed;
     }
     try (ObjectInputStream in = new Input()) {
-      Object function = in.readObject();
+      Object root = in.readObject();
       Map<String, Copy> copies = new HashMap<>();
       while (in.readObject() instanceof String key) {
         copies.put(key, new Copy(in.readObject()));
       }
-      thawed = new Thawed(function, Slot.table(copies));
+      thawed = new Thawed(root, Slot.table(copies));
       return thawed;
     } catch (IOException | ClassNotFoundException e) {
       throw new TravelException("A function's copy of its variables could not be read: " + e, e);

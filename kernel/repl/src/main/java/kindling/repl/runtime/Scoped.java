@@ -6,4 +6,10 @@ import org.jspecify.annotations.Nullable;
 public interface Scoped {
   /** Sets the scope, once, just after the constructor. */
   void kindlingBind(@Nullable Scope scope);
+
+  /** Added as well to classes that implement one of Spark's function types. */
+  interface ForSpark extends Scoped {
+    /** Marks a copy, which from then on serialises as the bytes that it was thawed from. */
+    void kindlingThawedFrom(Scope frozen);
+  }
 }

@@ -1,11 +1,12 @@
 package kindling.repl.runtime;
 
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.DriverPlugin;
@@ -29,8 +30,10 @@ public final class TaskWatch implements SparkPlugin {
 
   private static final class Watch implements ExecutorPlugin {
     private static final long PERIOD_MILLIS = 200;
+    private static final int CHECKS_BEFORE_FORCE = 5;
 
-    private final Set<TaskContext> running = ConcurrentHashMap.newKeySet();
+    private final Map<TaskContext, Thread> running = new ConcurrentHashMap<>();
+    private final Map<TaskContext, Integer> checksSinceCancel = new HashMap<>();
     private final ScheduledExecutorService timer =
         Executors.newSingleThreadScheduledExecutor(
             BasicThreadFactory.builder().namingPattern("task-watch").daemon(true).build());
@@ -39,16 +42,31 @@ public final class TaskWatch implements SparkPlugin {
     @SuppressWarnings("FutureReturnValueIgnored") // It repeats until shutdown.
     public void init(PluginContext context, Map<String, String> settings) {
       timer.scheduleWithFixedDelay(
-          () -> Interrupts.stopTasks(running.stream().anyMatch(TaskContext::isInterrupted)),
-          PERIOD_MILLIS,
-          PERIOD_MILLIS,
-          TimeUnit.MILLISECONDS);
+          this::check, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void check() {
+      checksSinceCancel.keySet().retainAll(running.keySet());
+      running.forEach(
+          (task, thread) -> {
+            if (task.isInterrupted()
+                && checksSinceCancel.merge(task, 1, Integer::sum) == CHECKS_BEFORE_FORCE
+                && isInNotebookCode(thread)) {
+              Interrupts.force(thread);
+            }
+          });
+      Interrupts.stopTasks(!checksSinceCancel.isEmpty());
+    }
+
+    private static boolean isInNotebookCode(Thread thread) {
+      return Stream.of(thread.getStackTrace())
+          .anyMatch(frame -> Names.isNotebook(frame.getClassName()));
     }
 
     @Override
     public void onTaskStart() {
       TaskContext task = TaskContext.get();
-      running.add(task);
+      running.put(task, Thread.currentThread());
       task.addTaskCompletionListener(
           (TaskCompletionListener)
               finished -> {

@@ -4,10 +4,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import kindling.repl.link.Facts.Member;
 import kindling.repl.link.Linker;
@@ -27,6 +29,9 @@ public final class Freezer {
   /** Above this size, a variable is watched for reassignment but not for changes inside it. */
   private static final int DIGEST_LIMIT_BYTES = 1 << 20;
 
+  private static final String USES = "This function uses ";
+
+  private final Map<Class<?>, List<@Nullable String>> enumsAtStart = new ConcurrentHashMap<>();
   private final Linker linker;
   private final UnaryOperator<Object> codec;
   private final Holders holders;
@@ -48,7 +53,7 @@ public final class Freezer {
     return freeze(lambda, new Reach(linker));
   }
 
-  /** Copies what an object's methods reach. The object's own fields travel as Spark sends them. */
+  /** Copies what an object's methods reach. Its own fields are copied when Spark is given it. */
   public @Nullable Scope object(Object function) {
     Reach reach = new Reach(linker);
     try (Packer trial = new Packer(OutputStream.nullOutputStream(), reach, codec)) {
@@ -58,6 +63,54 @@ public final class Freezer {
       reach.addType(Type.getInternalName(function.getClass()));
     }
     return freeze(null, reach);
+  }
+
+  /** Copies a value, and no variable. */
+  public Scope value(@Nullable Object value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Packer packer = new Packer(bytes, new Reach(linker), codec)) {
+      packer.writeObject(value);
+      return finish(packer, bytes);
+    } catch (IOException e) {
+      throw cannotTravel("Spark was given an object", e);
+    }
+  }
+
+  private Scope finish(Packer packer, ByteArrayOutputStream bytes) throws IOException {
+    packer.writeObject(null);
+    packer.flush();
+    return new Scope(bytes.toByteArray(), packer.shared, linker.versions());
+  }
+
+  /** Notes the state that an enum's constants start with, which is all that executors can have. */
+  public void initialised(Class<?> type) {
+    if (type.isEnum()) {
+      enumsAtStart.computeIfAbsent(type, this::stateOfConstants);
+    }
+  }
+
+  private List<@Nullable String> stateOfConstants(Class<?> type) {
+    List<@Nullable String> digests = new ArrayList<>();
+    for (Object constant : type.getEnumConstants()) {
+      for (Field field : FieldUtils.getAllFields(constant.getClass())) {
+        if (!Modifier.isStatic(field.getModifiers()) && field.getDeclaringClass() != Enum.class) {
+          digests.add(digest(read(field, constant)));
+        }
+      }
+    }
+    return digests;
+  }
+
+  private void checkEnums(Reach reach) {
+    enumsAtStart.forEach(
+        (type, atStart) -> {
+          if (reach.meets(Type.getInternalName(type)) && !atStart.equals(stateOfConstants(type))) {
+            throw new TravelException(
+                "This function uses %s, whose constants have been changed. Executors make their own constants, so they would not see that.\nKeep what changes in a variable or an ordinary class."
+                    .formatted(type.getSimpleName()),
+                null);
+          }
+        });
   }
 
   private @Nullable Scope freeze(@Nullable Object lambda, Reach reach) {
@@ -73,22 +126,16 @@ public final class Freezer {
         packer.writeObject(key(next));
         packer.writeObject(valueOf(variable));
       }
+      checkEnums(reach);
       if (lambda != null && variables.isEmpty() && reach.units.isEmpty() && !packer.sawCapture) {
         return null;
       }
-      packer.writeObject(null);
-      packer.flush();
       Map<String, String> code = new HashMap<>();
       reach.units.forEach(unit -> code.put(unit, linker.codeDigest(unit)));
       holders.made(variables, code);
-      return new Scope(bytes.toByteArray(), packer.shared, linker.versions());
-    } catch (Packer.Refused refused) {
-      throw cannotTravel(subject, refused.type);
+      return finish(packer, bytes);
     } catch (IOException e) {
-      throw new TravelException(
-          "This function uses %s, which could not be copied for executors: %s"
-              .formatted(subject, e.getMessage()),
-          e);
+      throw cannotTravel(USES + subject, e);
     }
   }
 
@@ -102,14 +149,18 @@ public final class Freezer {
       if (type.getClassName().startsWith("org.apache.spark.") && type.getSort() == Type.OBJECT) {
         Class<?> held = linker.hierarchy().load(type.getInternalName());
         if (SparkObjects.isSession(held)) {
-          throw cannotTravel(read.name(), held);
+          throw cannotTravel(USES + read.name(), new Packer.Refused(held));
         }
       }
     }
     return reach.nextVariable();
   }
 
-  private static TravelException cannotTravel(String subject, Class<?> type) {
+  private static TravelException cannotTravel(String subject, IOException failure) {
+    if (!(failure instanceof Packer.Refused refused)) {
+      return new TravelException(subject + ", which could not be copied for executors.", failure);
+    }
+    Class<?> type = refused.type;
     String name = type.isHidden() ? "lambda from a library" : ClassUtils.getShortClassName(type);
     String advice;
     if (SparkObjects.isSession(type)) {
@@ -120,7 +171,7 @@ public final class Freezer {
       advice = "It is not Serializable. Create it inside the function, or keep only its data.";
     }
     return new TravelException(
-        "This function uses %s, which cannot travel to executors because it holds a %s.\n%s"
+        "%s, which cannot travel to executors because it holds a %s.\n%s"
             .formatted(subject, Names.asWritten(name), advice),
         null);
   }
@@ -136,8 +187,12 @@ public final class Freezer {
 
   /** The value of a static field. */
   public static @Nullable Object valueOf(Field variable) {
+    return read(variable, null);
+  }
+
+  private static @Nullable Object read(Field variable, @Nullable Object owner) {
     try {
-      return FieldUtils.readStaticField(variable, true);
+      return FieldUtils.readField(variable, owner, true);
     } catch (IllegalAccessException e) {
       throw new LinkageError(variable.toString(), e);
     }

@@ -42,6 +42,10 @@ final class Reach {
     return unread.poll();
   }
 
+  boolean meets(String type) {
+    return liveTypes.contains(type);
+  }
+
   /** The function may hold or meet an object of this notebook class. */
   void addType(String type) {
     if (liveTypes.add(type)) {
