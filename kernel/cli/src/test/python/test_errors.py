@@ -47,6 +47,7 @@ def test_a_compile_error_shows_its_line_with_a_caret(kernel):
         ('udf("long", (long x) -> x * x)', "(Long x)"),
         ('udf("string", Integer::toString)', "Write a lambda"),
         ('udf("long", x -> x * x)', "(Long x)"),
+        ('int avg(int a) { return a; } df.agg(avg("a"))', "functions.avg"),
         ("for (Row r : f) {}", "for (var r :"),
     ],
 )

@@ -67,7 +67,8 @@ def test_exit_and_stack_overflow(either):
         "sc.parallelize(List.of(1)).foreach(x -> System.exit(x));"
     )
     either.value("int forever(int n) { return forever(n + 1); }")
-    for code in "forever(0)", "sc.parallelize(List.of(1)).map(x -> forever(x)).collect()":
+    in_udf = 'spark.range(1).select(udf("int", (Long x) -> forever(0)).apply("id"))'
+    for code in "forever(0)", "sc.parallelize(List.of(1)).map(x -> forever(x)).collect()", in_udf:
         report = either.error(code)
         assert report.startswith("StackOverflowError") and "base case" in report
         assert len(report.splitlines()) < 10
@@ -85,6 +86,15 @@ def test_a_loop_inside_a_library_gives_the_kernel_back(spare):
     endless = "STARTED; BigInteger.ONE.shiftLeft(200_000).nextProbablePrime()"
     assert interrupt(spare, endless).reply["ename"] == "Interrupted"
     assert spare.value("spark.range(kept).count()") == "3"
+
+
+def test_a_loop_inside_a_library_frees_its_task_where_java_can_stop_it(kernel):
+    if int(kernel.value("Runtime.version().feature()")) >= 20:
+        pytest.skip("Java 20 took away the only way to stop library code")
+    job = "sc.parallelize(List.of(1)).map(x -> { STARTED; return BigInteger.ONE.shiftLeft(200_000).nextProbablePrime(); }).count()"
+    assert interrupt(kernel, job).reply["ename"] == "Interrupted"
+    eventually(lambda: is_idle(kernel), "the processors are idle")
+    assert kernel.value("spark.range(3).count()") == "3"
 
 
 def test_running_out_of_memory(spare):

@@ -93,6 +93,26 @@ os._exit(0)"""
     assert not scratch.exists()
 
 
+def test_another_transport_is_refused_by_name(installation, tmp_path):
+    (tmp_path / "kernel.json").write_text('{"transport": "ipc", "ip": "here", "key": ""}')
+    done = installation.run("kernel", tmp_path / "kernel.json", timeout=90)
+    assert done.returncode == 1 and "needs Jupyter's tcp transport" in done.stderr
+
+
+def test_a_later_import_keeps_variables_and_the_session(kernel):
+    kernel.value("var before = new ArrayList<>(List.of(1));", "import java.util.zip.*;")
+    assert kernel.value("before + spark.version()") == "[1]4.3.0"
+
+
+def test_an_idle_kernel_gives_heap_back(installation, tmp_path):
+    options = {"KINDLING_MEMORY": "3g", "KINDLING_JAVA_OPTIONS": "-Dkindling.idle.seconds=1"}
+    with Kernel(tmp_path, **options) as kernel:
+        kernel.value("var big = Stream.generate(() -> new long[1 << 20]).limit(150).toList();")
+        full = kernel.process.memory_info().rss
+        kernel.value("big = null;")
+        eventually(lambda: kernel.process.memory_info().rss < full - 500e6, "the heap shrinks")
+
+
 def test_nothing_listens_beyond_loopback(either):
     either.value("spark.range(0, 4, 1, 2).repartition(2).count()")
     addresses = [

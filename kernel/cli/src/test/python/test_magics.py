@@ -63,6 +63,12 @@ def test_load(kernel, tmp_path, start, line_end):
     assert "my helpers.java, line 2, in share" in kernel.error("share(0)")
 
 
+def test_load_quotes_a_line_that_does_not_compile(kernel, tmp_path):
+    (tmp_path / "back\\slash.jsh").write_text('int fine = 1;\nint q = "a";')
+    report = kernel.error(f'%load "{tmp_path}/back\\slash.jsh"')
+    assert 'back\\slash.jsh, line 2\n    int q = "a";' in report
+
+
 def test_load_names_a_missing_file(kernel):
     assert "There is no" in kernel.error("%load nowhere.java")
 

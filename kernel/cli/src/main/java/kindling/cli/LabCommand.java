@@ -77,7 +77,7 @@ final class LabCommand implements Callable<Integer> {
     Stream<Path> onPath =
         Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
             .map(directory -> Path.of(directory, "jupyter-lab").toAbsolutePath());
-    return Stream.concat(Stream.of(Installation.running().privateJupyterLab()), onPath)
+    return Stream.concat(onPath, Stream.of(Installation.running().privateJupyterLab()))
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(

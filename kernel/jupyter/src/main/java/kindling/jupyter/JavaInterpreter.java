@@ -40,6 +40,7 @@ final class JavaInterpreter implements Interpreter, Shell {
   private final Magics magics;
   private final Reports reports = new Reports();
   private final Exercises exercises = new Exercises(thrown -> reports.of(thrown, repl()::explain));
+  private final IdleHeap idleHeap = new IdleHeap();
   private final Inspector inspector = new Inspector();
   private final Queue<String> notesForNextCell = new ConcurrentLinkedQueue<>();
   private volatile boolean interruptedEarly;
@@ -91,6 +92,7 @@ final class JavaInterpreter implements Interpreter, Shell {
 
   private @Nullable DisplayData evaluate(String name, String code) throws CellFailure {
     try {
+      idleHeap.cellBegins();
       interruptedEarly = false;
       repl().runner().reset();
       if (interruptedEarly) {
@@ -111,6 +113,7 @@ final class JavaInterpreter implements Interpreter, Shell {
           : reports.of(e, thrown -> null);
     } finally {
       host.afterCell();
+      idleHeap.cellEnds();
     }
   }
 

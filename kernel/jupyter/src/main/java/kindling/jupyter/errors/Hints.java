@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
+import org.apache.spark.sql.functions;
 
 /** One-line hints for compile errors that come from PySpark habits and from Java's own traps. */
 final class Hints {
@@ -111,6 +113,7 @@ final class Hints {
           Map.entry("|", "or(other)"),
           Map.entry("||", "or(other)"));
 
+  private static final Pattern OWN_METHOD = Pattern.compile("method (\\w+) cannot be applied");
   private static final Pattern OPERATOR = Pattern.compile("[<>=!+\\-*/%&|]{1,2}");
   private static final Pattern UNKNOWN_MEMBER =
       Pattern.compile(
@@ -128,7 +131,8 @@ final class Hints {
                     .flatMap(rule -> apply(rule, message, statement).stream())
                     .findFirst())
         .or(() -> position == 0 ? apply(UNDECLARED, message, statement) : Optional.empty())
-        .or(() -> member(message));
+        .or(() -> member(message))
+        .or(() -> hidden(message));
   }
 
   private static Optional<String> apply(Rule rule, String message, String statement) {
@@ -152,6 +156,17 @@ final class Hints {
             .map(
                 method ->
                     "Java's operators do not work on columns. Write col(\"a\")." + method + ".")
+        : Optional.empty();
+  }
+
+  private static Optional<String> hidden(String message) {
+    Matcher own = OWN_METHOD.matcher(message);
+    return own.lookingAt()
+            && Stream.of(functions.class.getMethods())
+                .anyMatch(method -> method.getName().equals(own.group(1)))
+        ? Optional.of(
+            "Your own %1$s hides Spark's. For Spark's, write functions.%1$s(...)."
+                .formatted(own.group(1)))
         : Optional.empty();
   }
 

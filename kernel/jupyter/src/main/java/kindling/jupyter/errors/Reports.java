@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import kindling.frames.FrameException;
 import kindling.jupyter.display.Values;
 import kindling.jupyter.protocol.CellFailure;
@@ -50,7 +51,7 @@ public final class Reports {
       String text = line(statement.whole(), line);
       String indent = StringUtils.left(text, statement.column(problem.position()));
       lines.add(headline("CompileError", tidy(problem.message())));
-      lines.add(quiet("  " + statement.cell() + ", line " + line));
+      lines.add("  " + statement.cell() + ", line " + line);
       lines.add("    " + text);
       lines.add("    " + indent.replaceAll("[^\t]", " ") + red("^"));
     }
@@ -77,6 +78,12 @@ public final class Reports {
   public CellFailure of(Throwable thrown, Function<Throwable, @Nullable String> explain) {
     List<Throwable> chain = new ArrayList<>(ExceptionUtils.getThrowableList(thrown));
     Collections.reverse(chain);
+    // Frames attach a stack overflow or a lack of memory, as Spark would end the JVM on such a
+    // cause.
+    Stream.of(chain.get(0).getSuppressed())
+        .filter(VirtualMachineError.class::isInstance)
+        .findFirst()
+        .ifPresent(hidden -> chain.add(0, hidden));
     Throwable root = chain.get(0);
     if (root instanceof UserError || root instanceof Interrupted) {
       String name = root instanceof UserError ? "Error" : "Interrupted";
@@ -92,8 +99,7 @@ public final class Reports {
       if (wrapper instanceof FrameException) {
         lines.add(text.replace(": " + name + ": " + message, "."));
       } else if (!isEcho(text, root)) {
-        lines.add(
-            quiet("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse("")));
+        lines.add("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse(""));
       }
     }
     List<String> report = new ArrayList<>(lines);
@@ -121,6 +127,7 @@ public final class Reports {
     if (thrown instanceof AnalysisException analysis && !message.contains("== SQL ==")) {
       message = analysis.getSimpleMessage();
     }
+    message = StringUtils.substringBefore(message, "\nSerialization stack:");
     return Names.asWritten(StringUtils.abbreviate(message, MESSAGE_LIMIT)).strip();
   }
 
@@ -135,11 +142,11 @@ public final class Reports {
     List<String> lines = new ArrayList<>();
     for (CellLine frame : own.stream().limit(FRAME_LIMIT).toList()) {
       String method = frame.method().isEmpty() ? "" : ", in " + frame.method();
-      lines.add(quiet("  " + frame.cell() + ", line " + frame.line() + method));
+      lines.add("  " + frame.cell() + ", line " + frame.line() + method);
       lines.add("    " + line(cells.getOrDefault(frame.cell(), ""), frame.line()).strip());
     }
     if (own.size() > FRAME_LIMIT) {
-      lines.add(quiet("  and " + (own.size() - FRAME_LIMIT) + " more"));
+      lines.add("  and " + (own.size() - FRAME_LIMIT) + " more");
     }
     return lines;
   }
@@ -179,9 +186,5 @@ public final class Reports {
 
   private static String red(String text) {
     return "\u001b[1;31m" + text + "\u001b[0m";
-  }
-
-  private static String quiet(String text) {
-    return "\u001b[36m" + text + "\u001b[0m";
   }
 }
