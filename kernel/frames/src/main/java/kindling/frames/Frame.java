@@ -13,6 +13,7 @@ import kindling.frames.spark.Schemas;
 import kindling.frames.table.ColumnMaker;
 import kindling.frames.table.ColumnReader;
 import kindling.frames.table.Columns;
+import kindling.frames.table.FrameReader;
 import kindling.frames.table.Join;
 import kindling.frames.table.Splitting;
 import kindling.frames.table.Statistics;
@@ -121,7 +122,12 @@ public final class Frame extends FrameSummaries {
     return frame;
   }
 
-  /** Copies any table: {@code Frame.from(Table.read().csv("trips.csv"))}. */
+  /** Reads a file with Tablesaw, which guesses its types: {@code Frame.read().csv("trips.csv")}. */
+  public static FrameReader read() {
+    return new FrameReader();
+  }
+
+  /** Copies any table: {@code Frame.from(table)}. */
   public static Frame from(Table table) {
     return Tables.map(table, Columns::copy);
   }

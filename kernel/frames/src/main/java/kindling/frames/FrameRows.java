@@ -52,17 +52,7 @@ abstract sealed class FrameRows extends FrameColumns permits FrameSummaries {
   /** Copies rows in the order given, repeats included: {@code frame.rows(3, 1, 1)}. */
   @Override
   public Frame rows(int... rows) {
-    for (int row : rows) {
-      if (row < 0 || row >= rowCount()) {
-        throw new FrameException(
-            "There is no row "
-                + row
-                + ": the frame has "
-                + Words.count(rowCount(), "row")
-                + ", counted from 0.");
-      }
-    }
-    return Tables.take(this, rows);
+    return Tables.take(this, existing(rows));
   }
 
   @Override
@@ -87,7 +77,7 @@ abstract sealed class FrameRows extends FrameColumns permits FrameSummaries {
 
   @Override
   public Frame dropRows(int... rows) {
-    return (Frame) super.dropRows(rows);
+    return dropWhere(Selection.with(existing(rows)));
   }
 
   @Override
@@ -156,6 +146,11 @@ abstract sealed class FrameRows extends FrameColumns permits FrameSummaries {
    */
   @Override
   public Frame sortOn(String... names) {
+    for (String name : names) {
+      if (!containsColumn(name)) {
+        columnIndex(name.replaceFirst("^[+-]", "")); // Its error lists the columns.
+      }
+    }
     return sortOn(Sort.create(this, names));
   }
 
@@ -234,6 +229,21 @@ abstract sealed class FrameRows extends FrameColumns permits FrameSummaries {
         IntStream.range(0, rowCount())
             .filter(row -> columns.stream().noneMatch(column -> column.isMissing(row)))
             .toArray());
+  }
+
+  private int[] existing(int[] rows) {
+    int count = rowCount();
+    for (int row : rows) {
+      if (row < 0 || row >= count) {
+        throw new FrameException(
+            "There is no row "
+                + row
+                + ": the frame has "
+                + Words.count(count, "row")
+                + ", counted from 0.");
+      }
+    }
+    return rows;
   }
 
   private Frame sorted(List<Column<?>> keys, IntPredicate descending) {

@@ -1,10 +1,9 @@
 package kindling.frames;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import kindling.frames.table.Aggregation;
-import kindling.frames.table.Columns;
+import kindling.frames.table.CrossTabs;
 import kindling.frames.table.FrameJoiner;
 import kindling.frames.table.FrameSlices;
 import kindling.frames.table.FrameSummarizer;
@@ -15,9 +14,9 @@ import tech.tablesaw.aggregate.AggregateFunction;
 import tech.tablesaw.aggregate.AggregateFunctions;
 import tech.tablesaw.api.CategoricalColumn;
 import tech.tablesaw.api.ColumnType;
+import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.StringColumn;
-import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
 /** The part of {@link Frame} that joins, groups, summarises and reshapes. */
@@ -172,37 +171,37 @@ abstract sealed class FrameSummaries extends FrameRows permits Frame {
 
   @Override
   public Frame xTabCounts(String rows, String headings) {
-    return Frame.from(plain(rows, headings).xTabCounts(rows, headings));
-  }
-
-  @Override
-  public Frame xTabRowPercents(String rows, String headings) {
-    return Frame.from(plain(rows, headings).xTabRowPercents(rows, headings));
-  }
-
-  @Override
-  public Frame xTabColumnPercents(String rows, String headings) {
-    return Frame.from(plain(rows, headings).xTabColumnPercents(rows, headings));
-  }
-
-  @Override
-  public Frame xTabTablePercents(String rows, String headings) {
-    return Frame.from(plain(rows, headings).xTabTablePercents(rows, headings));
+    return CrossTabs.counts(Tables.column(this, rows), Tables.column(this, headings));
   }
 
   @Override
   public Frame xTabCounts(String column) {
-    return Frame.from(plain(column).xTabCounts(column));
+    return countBy(column);
+  }
+
+  @Override
+  public Frame xTabRowPercents(String rows, String headings) {
+    return shares(rows, headings, CrossTabs.Share.OF_ROW);
+  }
+
+  @Override
+  public Frame xTabColumnPercents(String rows, String headings) {
+    return shares(rows, headings, CrossTabs.Share.OF_COLUMN);
+  }
+
+  @Override
+  public Frame xTabTablePercents(String rows, String headings) {
+    return shares(rows, headings, CrossTabs.Share.OF_TABLE);
   }
 
   @Override
   public Frame xTabPercents(String column) {
-    return Frame.from(plain(column).xTabPercents(column));
+    Frame counts = countBy(column);
+    DoubleColumn shares = counts.intColumn(1).divide(rowCount()).setName("Percents");
+    return Tables.addUnderFreeName(counts.removeColumns(1), shares);
   }
 
-  /** Copies of some columns for Tablesaw's own code, in storage that works at any size. */
-  private Table plain(String... names) {
-    return Table.create(
-        name(), Arrays.stream(names).distinct().map(name -> Columns.copy(column(name))));
+  private Frame shares(String rows, String headings, CrossTabs.Share share) {
+    return CrossTabs.shares(Tables.column(this, rows), Tables.column(this, headings), share);
   }
 }

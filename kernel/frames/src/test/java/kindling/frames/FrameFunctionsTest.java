@@ -133,6 +133,13 @@ class FrameFunctionsTest {
   }
 
   @Test
+  void aConstantKeyMakesOneGroup() {
+    assertRows(
+        applyInFrames(data.groupBy(lit(1)), (key, g) -> Frame.oneRow("k", key.get(0)), "k int"),
+        row(1));
+  }
+
+  @Test
   void groupsByAWindowAndByANameInAnotherCase() {
     Dataset<Row> times = spark.sql("select timestamp_seconds(id * 86400) at from range(7)");
     Dataset<Row> result =

@@ -8,6 +8,7 @@ import static tech.tablesaw.aggregate.AggregateFunctions.*;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +17,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import kindling.frames.table.FrameReader;
 import kindling.frames.table.FrameSummarizer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +32,7 @@ import tech.tablesaw.api.ShortColumn;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
+import tech.tablesaw.io.DataFrameReader;
 import tech.tablesaw.joining.DataFrameJoiner;
 import tech.tablesaw.joining.JoinType;
 import tech.tablesaw.table.Relation;
@@ -46,19 +50,38 @@ class FrameTest {
   @Test
   void everyMethodThatReturnsATableReturnsAFrame() throws NoSuchMethodException {
     List<Method> wrong = new ArrayList<>();
-    for (Class<?> type : List.of(Table.class, Summarizer.class)) {
-      Class<?> ours = type == Table.class ? Frame.class : FrameSummarizer.class;
+    Map<Class<?>, Class<?>> twins =
+        Map.of(
+            Table.class,
+            Frame.class,
+            Summarizer.class,
+            FrameSummarizer.class,
+            DataFrameReader.class,
+            FrameReader.class);
+    for (Class<?> type : twins.keySet()) {
       for (Method method : type.getMethods()) {
         Class<?> returned =
-            ours.getMethod(method.getName(), method.getParameterTypes()).getReturnType();
-        if (List.of(
-                Table.class, Table[].class, Relation.class, Summarizer.class, DataFrameJoiner.class)
-            .contains(returned)) {
+            twins.get(type).getMethod(method.getName(), method.getParameterTypes()).getReturnType();
+        // One reader takes a class that no code outside Tablesaw can name. It calls one that we
+        // override.
+        boolean overridable =
+            Arrays.stream(method.getParameterTypes())
+                .noneMatch(parameter -> Modifier.isProtected(parameter.getModifiers()));
+        if (overridable
+            && List.of(
+                    Table.class,
+                    Table[].class,
+                    Relation.class,
+                    Summarizer.class,
+                    DataFrameJoiner.class,
+                    DataFrameReader.class)
+                .contains(returned)) {
           wrong.add(method);
         }
       }
     }
     assertThat(wrong).isEmpty();
+    assertRows(Frame.read().csv("a,b\n7,x", "t"), row(7, "x"));
   }
 
   @Test
@@ -126,6 +149,8 @@ class FrameTest {
     refusal(() -> frame.replaceColumn("v", LongColumn.create("v", 1L, 2L)))
         .hasMessageContaining("2 values");
     refusal(() -> frame.addColumns(frame.column("v").copy())).hasMessageContaining("assign");
+    refusal(() -> frame.sortOn("-w")).hasMessageContaining("no column \"w\"");
+    refusal(() -> frame.dropRows(9)).hasMessageContaining("There is no row 9");
     refusal(() -> frame.rows(4)).hasMessageContaining("There is no row 4");
     refusal(() -> Frame.oneRow("a", 1, "b")).hasMessageContaining("names and values in turn");
     assertThat(frame.columnNames()).containsExactly("k", "v", "n");
@@ -243,6 +268,38 @@ class FrameTest {
     assertThat(rows(tall.cast())).isEqualTo(rows(wide));
     assertThat(rows(tall.pivot("country", "variable", "value", sum))).isEqualTo(rows(wide));
     assertRows(wide.rejectColumns("country").transpose(), row(1.0, 3.0), row(2.0, null));
+  }
+
+  @Test
+  void crossTabulatesWithoutParsingKeys() {
+    Frame pairs =
+        Frame.of(
+            "a string, b string",
+            row("NA", "x"),
+            row(null, "total"),
+            row("NA", "x"),
+            row("NA", "total"));
+    assertThat(pairs.xTabCounts("a", "b").columnNames())
+        .containsExactly("[labels]", "total", "x", "total_");
+    assertRows(
+        pairs.xTabCounts("a", "b"), row("NA", 1, 2, 3), row(null, 1, 0, 1), row("Total", 2, 2, 4));
+    assertRows(
+        pairs.xTabRowPercents("a", "b").last(2),
+        row(null, 1.0, 0.0, 1.0),
+        row("Total", 0.5, 0.5, 1.0));
+    assertRows(pairs.xTabColumnPercents("a", "b").head(1), row("NA", 0.5, 1.0, 0.75));
+    assertRows(pairs.xTabTablePercents("a", "b").head(1), row("NA", 0.25, 0.5, 0.75));
+    assertRows(pairs.xTabPercents("a"), row("NA", 0.75), row(null, 0.25));
+    assertThat(pairs.valueCounts("a").valueCounts("count").columnNames())
+        .containsExactly("count", "count_");
+  }
+
+  @Test
+  void halfOfACharacterIsAnErrorNotAQuestionMark() {
+    StringColumn cut = Frame.oneRow("s", "😀").stringColumn("s").substring(0, 1);
+    refusal(() -> Frame.create().assign("s", cut)).hasMessageContaining("half of a character");
+    refusal(() -> Frame.oneRow("s", cut.get(0))).hasMessageContaining("half of a character");
+    assertRows(Table.create(cut), row(cut.get(0)));
   }
 
   @Test

@@ -13,6 +13,7 @@ import kindling.frames.vector.Words;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.RelationalGroupedDataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedOrdinal;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -108,7 +109,14 @@ public final class FramePlans {
     }
     LogicalPlan source = grouped.df().logicalPlan();
     List<NamedExpression> columns = new ArrayList<>();
-    Scala.list(grouped.groupingExprs()).forEach(key -> columns.add(ExpressionUtils.toNamed(key)));
+    for (Expression key : Scala.list(grouped.groupingExprs())) {
+      // Spark takes lit(1) for the position of an output column, of which there are none here.
+      Expression value =
+          key instanceof UnresolvedOrdinal number
+              ? new Literal(number.ordinal(), DataTypes.IntegerType)
+              : key;
+      columns.add(ExpressionUtils.toNamed(value));
+    }
     columns.addAll(Scala.list(source.output()));
     LogicalPlan plan =
         Plans.dataset(grouped.df().sparkSession(), Plans.project(columns, source)).logicalPlan();

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import kindling.frames.vector.Misfit;
+import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -62,9 +63,10 @@ public final class SparkValues {
       return value -> as(byte[].class, value, type).clone();
     } else if (type instanceof StringType) {
       return value ->
-          UTF8String.fromString(
-              (value instanceof Character ? value : as(CharSequence.class, value, type))
-                  .toString());
+          UTF8String.fromBytes(
+              TextVec.encode(
+                  (value instanceof Character ? value : as(CharSequence.class, value, type))
+                      .toString()));
     } else if (Times.isTime(type)) {
       return value -> Times.exactly(type, value);
     }

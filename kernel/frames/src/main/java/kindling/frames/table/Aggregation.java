@@ -36,7 +36,7 @@ public final class Aggregation {
   public static Frame countBy(List<? extends Column<?>> keys, int rows) {
     int[][] groups = Keys.of(keys, rows).sortedGroups();
     int[] counts = Arrays.stream(groups).mapToInt(group -> group.length).toArray();
-    return keysOf(keys, groups).addColumns(IntColumn.create("Count", counts));
+    return Tables.addUnderFreeName(keysOf(keys, groups), IntColumn.create("Count", counts));
   }
 
   /** One row for each value of {@code rows}, and one column for each value of {@code headings}. */
@@ -68,7 +68,8 @@ public final class Aggregation {
       }
       int[][] groups = cells.values().stream().map(IntArrayList::toIntArray).toArray(int[][]::new);
       String name = Words.text(Columns.value(headings, underHeading[0]));
-      pivot.addColumns(Columns.take(Statistics.summarise(values, groups, function), picks, name));
+      Tables.addUnderFreeName(
+          pivot, Columns.take(Statistics.summarise(values, groups, function), picks, name));
     }
     return pivot;
   }

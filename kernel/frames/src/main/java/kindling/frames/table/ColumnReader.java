@@ -60,7 +60,11 @@ public final class ColumnReader {
    * result is null for a column that stores Java objects.
    */
   static @Nullable Vec stored(Column<?> column, int @Nullable [] rows) {
-    return stored(column, rows, row -> false);
+    try {
+      return stored(column, rows, row -> false);
+    } catch (Misfit e) {
+      throw e.explain("The column " + column.name() + " holds");
+    }
   }
 
   private static @Nullable Vec stored(

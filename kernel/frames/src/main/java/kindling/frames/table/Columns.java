@@ -1,5 +1,6 @@
 package kindling.frames.table;
 
+import com.google.common.base.Strings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -97,6 +98,9 @@ public final class Columns {
 
   /** One exact value, or null. */
   public static @Nullable Object value(Column<?> column, int row) {
+    if (column instanceof StringColumn strings && !Strings.isNullOrEmpty(strings.get(row))) {
+      return strings.get(row);
+    }
     Vec stored = ColumnReader.stored(column, new int[] {Objects.checkIndex(row, column.size())});
     Object value = stored == null ? column.get(row) : JavaValues.of(stored).apply(0);
     // A tinyint is stored as a short.

@@ -62,6 +62,9 @@ public final class FrameSummarizer extends Summarizer {
 
   @Override
   public Frame by(int step) {
+    if (step < 1) {
+      throw new FrameException("A group needs at least 1 row, but the step is " + step + ".");
+    }
     int[][] groups = new int[table.rowCount() / step][];
     Arrays.setAll(groups, group -> IntStream.range(group * step, (group + 1) * step).toArray());
     return summarise(Frame.create(IntColumn.indexColumn("Group", groups.length, 1)), groups);
@@ -108,7 +111,7 @@ public final class FrameSummarizer extends Summarizer {
     for (Column<?> column : columns) {
       for (AggregateFunction<?, ?> function : functions) {
         if (function.isCompatibleColumn(column.type())) {
-          keys.addColumns(Statistics.summarise(column, groups, function));
+          Tables.addUnderFreeName(keys, Statistics.summarise(column, groups, function));
         } else {
           Columns.requireReadable(column);
         }

@@ -101,7 +101,7 @@ public final class Statistics {
         DoubleColumn description =
             DoubleColumn.create(column.name()).append((double) values.length);
         DESCRIBING.forEach(function -> description.append(mended(function, values)));
-        numbers.addColumns(description);
+        Tables.addUnderFreeName(numbers, description);
       }
     }
     return numbers.columnCount() > 1 ? numbers : describeCategories(table);
@@ -113,7 +113,8 @@ public final class Statistics {
   public static Frame valueCounts(List<Column<?>> columns, int rows) {
     int[][] groups = byFrequency(Keys.of(columns, rows));
     long[] counts = Arrays.stream(groups).mapToLong(group -> group.length).toArray();
-    return Aggregation.keysOf(columns, groups).addColumns(LongColumn.create("count", counts));
+    return Tables.addUnderFreeName(
+        Aggregation.keysOf(columns, groups), LongColumn.create("count", counts));
   }
 
   /** Tablesaw's summary of each column side by side, with its measures matched up by name. */
@@ -125,7 +126,7 @@ public final class Statistics {
     for (int i = 0; i < summaries.size(); i++) {
       Table one = summaries.get(i);
       int[] rows = measures.stream().mapToInt(measures(one)::indexOf).toArray();
-      all.addColumns(Columns.take(one.column(1), rows, table.column(i).name()));
+      Tables.addUnderFreeName(all, Columns.take(one.column(1), rows, table.column(i).name()));
     }
     return all;
   }
@@ -148,7 +149,8 @@ public final class Statistics {
     for (Column<?> column : table.columns()) {
       int[][] groups = byFrequency(Keys.of(List.of(column), table.rowCount()));
       boolean any = groups.length > 0;
-      all.addColumns(
+      Tables.addUnderFreeName(
+          all,
           StringColumn.create(
               column.name(),
               String.valueOf(Arrays.stream(groups).mapToInt(group -> group.length).sum()),

@@ -59,6 +59,14 @@ public final class Tables {
     return map(table, column -> Columns.take(column, rows));
   }
 
+  /** Adds a column that the user did not name, with underscores after its name if that is taken. */
+  public static Frame addUnderFreeName(Frame frame, Column<?> column) {
+    while (frame.containsColumn(column.name())) {
+      column.setName(column.name() + "_");
+    }
+    return frame.addColumns(column);
+  }
+
   /** Finds a column by name without asking whether its Tablesaw class could read it. */
   public static Column<?> column(Table table, String name) {
     return table.column(table.columnIndex(name));

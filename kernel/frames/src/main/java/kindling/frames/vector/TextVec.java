@@ -1,5 +1,6 @@
 package kindling.frames.vector;
 
+import com.google.common.base.Utf8;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenCustomHashMap;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import it.unimi.dsi.fastutil.ints.IntHash;
@@ -7,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import kindling.frames.FrameException;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Strings as UTF-8 bytes laid end to end, which is also Arrow's layout. */
 public final class TextVec extends Vec {
@@ -36,8 +38,21 @@ public final class TextVec extends Vec {
     return new String(data, offsets[row], length(row), StandardCharsets.UTF_8);
   }
 
+  /** Encodes a string, or throws {@link Misfit} where Java would silently write a question mark. */
+  public static byte[] encode(String value) {
+    try {
+      int unused = Utf8.encodedLength(value);
+    } catch (IllegalArgumentException e) {
+      throw new Misfit(
+          value,
+          DataTypes.StringType,
+          "It has half of a character, as when substring cuts through an emoji.");
+    }
+    return value.getBytes(StandardCharsets.UTF_8);
+  }
+
   public void add(String value) {
-    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    byte[] bytes = encode(value);
     add(bytes, 0, bytes.length);
   }
 
