@@ -97,7 +97,7 @@ public final class Frames {
    * matched to the schema by name.
    */
   public static Dataset<Row> applyInFrames(
-      RelationalGroupedDataset groups, Lambda1<Frame, Table> function, String schema) {
+      RelationalGroupedDataset groups, Lambda1<Frame, ? extends Table> function, String schema) {
     return applyInFrames(groups, function, Schemas.parseColumns(schema));
   }
 
@@ -106,7 +106,9 @@ public final class Frames {
    * df.schema())}.
    */
   public static Dataset<Row> applyInFrames(
-      RelationalGroupedDataset groups, Lambda1<Frame, Table> function, StructType schema) {
+      RelationalGroupedDataset groups,
+      Lambda1<Frame, ? extends Table> function,
+      StructType schema) {
     return applyInFrames(groups, (key, group) -> function.apply(group), schema);
   }
 
@@ -115,7 +117,9 @@ public final class Frames {
    * -> Frame.oneRow("id", key.get(0), "n", g.rowCount()), "id long, n int")}.
    */
   public static Dataset<Row> applyInFrames(
-      RelationalGroupedDataset groups, Lambda2<Row, Frame, Table> function, String schema) {
+      RelationalGroupedDataset groups,
+      Lambda2<Row, Frame, ? extends Table> function,
+      String schema) {
     return applyInFrames(groups, function, Schemas.parseColumns(schema));
   }
 
@@ -124,7 +128,9 @@ public final class Frames {
    * df.schema())}.
    */
   public static Dataset<Row> applyInFrames(
-      RelationalGroupedDataset groups, Lambda2<Row, Frame, Table> function, StructType schema) {
+      RelationalGroupedDataset groups,
+      Lambda2<Row, Frame, ? extends Table> function,
+      StructType schema) {
     return FrameFunctions.onGroups(
         List.of(groups), (key, frames) -> function.apply(key, frames.get(0)), schema);
   }
@@ -137,7 +143,7 @@ public final class Frames {
   public static Dataset<Row> applyInFrames(
       RelationalGroupedDataset left,
       RelationalGroupedDataset right,
-      Lambda2<Frame, Frame, Table> function,
+      Lambda2<Frame, Frame, ? extends Table> function,
       String schema) {
     return applyInFrames(left, right, function, Schemas.parseColumns(schema));
   }
@@ -149,7 +155,7 @@ public final class Frames {
   public static Dataset<Row> applyInFrames(
       RelationalGroupedDataset left,
       RelationalGroupedDataset right,
-      Lambda2<Frame, Frame, Table> function,
+      Lambda2<Frame, Frame, ? extends Table> function,
       StructType schema) {
     return applyInFrames(left, right, (key, l, r) -> function.apply(l, r), schema);
   }
@@ -161,7 +167,7 @@ public final class Frames {
   public static Dataset<Row> applyInFrames(
       RelationalGroupedDataset left,
       RelationalGroupedDataset right,
-      Lambda3<Row, Frame, Frame, Table> function,
+      Lambda3<Row, Frame, Frame, ? extends Table> function,
       String schema) {
     return applyInFrames(left, right, function, Schemas.parseColumns(schema));
   }
@@ -173,7 +179,7 @@ public final class Frames {
   public static Dataset<Row> applyInFrames(
       RelationalGroupedDataset left,
       RelationalGroupedDataset right,
-      Lambda3<Row, Frame, Frame, Table> function,
+      Lambda3<Row, Frame, Frame, ? extends Table> function,
       StructType schema) {
     return FrameFunctions.onGroups(
         List.of(left, right),
@@ -186,7 +192,7 @@ public final class Frames {
    * batch.dropMissing("v"), "id long, v double")}. It may return any number of rows.
    */
   public static Dataset<Row> mapInFrames(
-      Dataset<?> dataset, Lambda1<Frame, Table> function, String schema) {
+      Dataset<?> dataset, Lambda1<Frame, ? extends Table> function, String schema) {
     return mapInFrames(dataset, function, Schemas.parseColumns(schema));
   }
 
@@ -195,7 +201,7 @@ public final class Frames {
    * df.schema())}.
    */
   public static Dataset<Row> mapInFrames(
-      Dataset<?> dataset, Lambda1<Frame, Table> function, StructType schema) {
+      Dataset<?> dataset, Lambda1<Frame, ? extends Table> function, StructType schema) {
     return FrameFunctions.onBatches(dataset, function, schema);
   }
 

@@ -13,6 +13,13 @@ class ClusterPathsTest extends EveryPath {
   }
 
   @Test
+  void sparksOwnResultLimitGivesTheSameAdvice() {
+    Checks.refusal(() -> Frames.toFrame(spark.range(0, 100_000_000, 1, 50)))
+        .hasMessageStartingWith("toFrame stopped: total size of")
+        .hasMessageContainingAll("spark.driver.maxResultSize (64.0 MiB)", "applyInFrames");
+  }
+
+  @Test
   void functionsRunInOtherJvms() {
     Udf<Long> process = Frames.udf("long", (Long id) -> ProcessHandle.current().pid());
     assertThat(values(spark.range(4).select(process.apply("id"))))

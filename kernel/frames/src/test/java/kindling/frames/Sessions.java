@@ -58,6 +58,7 @@ final class Sessions {
               .master(master)
               .config("spark.ui.enabled", false)
               .config("spark.task.maxFailures", 2)
+              .config("spark.driver.maxResultSize", "64m")
               .config("spark.sql.shuffle.partitions", 2)
               // Spark would otherwise hide generated code that does not compile.
               .config("spark.sql.codegen.fallback", false)

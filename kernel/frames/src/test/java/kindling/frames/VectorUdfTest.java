@@ -9,6 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import kindling.frames.table.QuickStringColumns;
+import kindling.frames.table.QuickStrings;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
@@ -170,6 +173,29 @@ class VectorUdfTest {
                 names.select(
                     vectorUdf("string", (StringColumn s) -> s.trim().upperCase()).apply("name"))))
         .containsExactly("JOHN", "", "", null);
+  }
+
+  @Test
+  void stringMethodsAnswerAsTablesawsOwn() {
+    List<UnaryOperator<StringColumn>> methods =
+        List.of(
+            StringColumn::upperCase,
+            StringColumn::lowerCase,
+            s -> s.trim().upperCase(),
+            s -> s.first(2).substring(1),
+            s -> s.substring(0, 0),
+            s -> s.substring(0),
+            s -> s.replaceAll("(a)|^$", "<$1>"),
+            s -> s.replaceFirst("a", ""));
+    String[] texts = {" Straße banana ", "É", "", "NA", "  "};
+    StringColumn theirs = StringColumn.create("s", texts);
+    StringColumn ours =
+        (StringColumn) QuickStringColumns.quicken(Frame.create(theirs).copy().column("s"));
+    assertThat(ours).isInstanceOf(QuickStrings.class);
+    for (UnaryOperator<StringColumn> method : methods) {
+      assertThat(method.apply(ours).print()).isEqualTo(method.apply(theirs).print());
+      assertThat(method.apply(ours).countMissing()).isEqualTo(method.apply(theirs).countMissing());
+    }
   }
 
   @Test

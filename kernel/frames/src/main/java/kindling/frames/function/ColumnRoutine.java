@@ -10,6 +10,7 @@ import kindling.frames.spark.Schemas;
 import kindling.frames.table.ColumnMaker;
 import kindling.frames.table.ColumnReader;
 import kindling.frames.table.Columns;
+import kindling.frames.table.QuickStringColumns;
 import kindling.frames.table.Tables;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Casts;
@@ -109,7 +110,7 @@ abstract sealed class ColumnRoutine extends BaseRoutine permits VectorRoutine, A
       ColumnMaker.requireReadable(
           column,
           () -> "Declare the parameter of " + name() + " as an ObjectColumn to read it exactly");
-      return column;
+      return QuickStringColumns.quicken(column);
     } catch (Misfit e) {
       throw e.explain(name() + " was given");
     }

@@ -36,6 +36,11 @@ final class Cells<T> extends AbstractList<@Nullable T> implements RandomAccess {
         };
   }
 
+  /** Makes no cells, and room for some. */
+  Cells(int capacity) {
+    values = new ArrayList<>(capacity);
+  }
+
   /** The vector, unless the cells have been written to. */
   @Nullable Vec source() {
     return source;

@@ -47,6 +47,11 @@ final class TextDictionary implements DictionaryMap {
     cells = new Cells<>(values);
   }
 
+  /** Makes empty storage with room for some values. */
+  TextDictionary(int capacity) {
+    cells = new Cells<>(capacity);
+  }
+
   /** The exact value: null, a string, or, for a blank that was written here, {@code blank}. */
   @Nullable String exact(int row, @Nullable String blank) {
     Object cell = cells.get(row);

@@ -64,7 +64,11 @@ public final class TextVec extends Vec {
   /** Adds a string of this many bytes and returns where in {@link #data} the caller puts them. */
   public int addUnfilled(int length) {
     reserveRows(1);
-    reserveBytes(length);
+    if (length > data.length - byteCount()) {
+      // Aim for what the rows that have room will need, if they are like those so far.
+      long likely = (byteCount() + (long) length) * (offsets.length - 1 - size) / (size + 1);
+      reserveBytes(Math.max(length, Math.min(likely + likely / 16, Batch.MAX_BYTES)));
+    }
     int start = offsets[size];
     offsets[++size] = start + length;
     return start;
