@@ -9,8 +9,11 @@
 
   <modules>
     <module>kernel/frames</module>
+    <module>kernel/metrics</module>
+    <module>kernel/checks</module>
     <module>kernel/repl</module>
     <module>kernel/jupyter</module>
+    <module>kernel/grader</module>
     <module>kernel/cli</module>
   </modules>
 
