@@ -78,14 +78,25 @@ final class Evaluator {
   Outcome evaluate(Source statement) throws CompileError, ExecutionException {
     shadows.beforeCompiling(statement);
     try {
-      return attempt(statement);
-    } catch (Shadows.Dropped e) {
-      return evaluate(statement);
+      return withoutShadows(statement);
     } catch (CompileError e) {
-      if (shadows.afterError(statement, e)) {
-        return evaluate(statement);
+      for (DeclarationSnippet method : shadows.suspects(statement)) {
+        shadows.drop(method);
+        try {
+          return withoutShadows(statement);
+        } catch (CompileError notItsFault) {
+          shadows.restore(method);
+        }
       }
       throw e;
+    }
+  }
+
+  private Outcome withoutShadows(Source statement) throws CompileError, ExecutionException {
+    try {
+      return attempt(statement);
+    } catch (Shadows.Dropped e) {
+      return withoutShadows(statement);
     }
   }
 
@@ -181,7 +192,7 @@ final class Evaluator {
     List<SnippetEvent> all = new ArrayList<>(events);
     for (SnippetEvent event : events) {
       boolean displaced = event.status() == Status.OVERWRITTEN || event.status() == Status.DROPPED;
-if (displaced && !(event.snippet() instanceof VarSnippet)) {
+      if (displaced && !(event.snippet() instanceof VarSnippet)) {
         all.addAll(snippets.reinstate(event.snippet()));
       }
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.MethodSnippet;
@@ -87,28 +88,38 @@ public final class Shadows {
     }
   }
 
-  /** Whether the error may have come from a barred method, which has now been dropped. */
-  boolean afterError(Source statement, CompileError error) {
-    return !error.problems().get(0).code().contains("cant.resolve")
-        && drop(statement, MethodSnippet.class::isInstance);
+  /** The barred methods that could be why a statement does not compile. */
+  List<DeclarationSnippet> suspects(Source statement) {
+    return barredIn(statement).filter(MethodSnippet.class::isInstance).toList();
+  }
+
+  private Stream<DeclarationSnippet> barredIn(Source statement) {
+    return active().stream()
+        .filter(
+            snippet ->
+                barred.test(describe(snippet))
+                    && JavaText.mentions(statement.text(), snippet.name()));
   }
 
   private boolean drop(Source statement, Predicate<DeclarationSnippet> inTheWay) {
-    int before = dropped.size();
-    for (DeclarationSnippet snippet : active()) {
-      Declaration declaration = describe(snippet);
-      if (barred.test(declaration)
-          && JavaText.mentions(statement.text(), snippet.name())
-          && inTheWay.test(snippet)) {
-        dropped.add(declaration);
-        if (snippet instanceof VarSnippet variable) {
-          variables.remove(variable);
-        } else {
-          variables.mend(snippets.drop(snippet));
-        }
-      }
+    List<DeclarationSnippet> found = barredIn(statement).filter(inTheWay).toList();
+    found.forEach(this::drop);
+    return !found.isEmpty();
+  }
+
+  void drop(DeclarationSnippet snippet) {
+    dropped.add(describe(snippet));
+    if (snippet instanceof VarSnippet variable) {
+      variables.remove(variable);
+    } else {
+      variables.mend(snippets.drop(snippet));
     }
-    return dropped.size() > before;
+  }
+
+  /** Declares again a method that was dropped for nothing. */
+  void restore(DeclarationSnippet method) {
+    dropped.remove(describe(method));
+    variables.mend(snippets.reinstate(method));
   }
 
   private List<DeclarationSnippet> active() {
