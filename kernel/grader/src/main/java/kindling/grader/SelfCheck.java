@@ -1,5 +1,6 @@
 package kindling.grader;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,10 +41,9 @@ public record SelfCheck(Path installation, Path course, Limits limits) {
   public Marks visible(Path file) throws IOException, InterruptedException {
     Notebook work = Notebook.read(file);
     Master released = installed(work);
-    Master tests = released != null ? released : Master.of(file, withoutCopies(work));
+    Master tests = released != null ? released : Master.of(file, skeleton(work));
     try (Launcher launcher = new Launcher(installation, tests, limits, null)) {
-      Exam exam = Exam.visible(tests);
-      return mark(exam, work, launcher);
+      return mark(Exam.visible(tests), work, launcher);
     }
   }
 
@@ -91,17 +91,23 @@ public record SelfCheck(Path installation, Path course, Limits limits) {
     return best;
   }
 
-  /** The work as its own master, in which a grade id may appear only once. */
-  private static Notebook withoutCopies(Notebook work) {
-    JsonObject json = work.json().deepCopy();
+  /** What was released, as far as the work itself tells: its graded cells, without the answers. */
+  private static Notebook skeleton(Notebook work) {
+    JsonArray cells = new JsonArray();
     Set<String> seen = new HashSet<>();
-    json.getAsJsonArray("cells")
-        .asList()
-        .removeIf(cell -> isCopy(new Cell(cell.getAsJsonObject()), seen));
+    for (Cell own : work.cells()) {
+      if (own.role() != Role.PLAIN && seen.add(own.gradeId())) {
+        Cell cell = new Cell(own.json().deepCopy());
+        if ((cell.role() == Role.ANSWER || cell.role() == Role.WRITTEN) && !cell.isAsReleased()) {
+          // The student may have changed an answer's type.
+          cell.json().addProperty("cell_type", cell.role() == Role.ANSWER ? "code" : cell.type());
+          cell.setSource("");
+        }
+        cells.add(cell.json());
+      }
+    }
+    JsonObject json = new JsonObject();
+    json.add("cells", cells);
     return new Notebook(json);
-  }
-
-  private static boolean isCopy(Cell cell, Set<String> seen) {
-    return !cell.gradeId().isEmpty() && !seen.add(cell.gradeId());
   }
 }

@@ -53,7 +53,7 @@ public final class Layout {
     return List.copyOf(students.values());
   }
 
-  /** Names such as hw_2026_01_ann.ipynb look like Canvas's, but its second number never repeats. */
+  /** Names such as hw_2026_01_ann.ipynb look like Canvas's, but there both numbers vary. */
   private static boolean isCanvas(List<Upload> entries) {
     List<Matcher> names =
         entries.stream()
@@ -61,7 +61,9 @@ public final class Layout {
             .map(entry -> CANVAS.matcher(entry.path()))
             .toList();
     return names.stream().allMatch(Matcher::matches)
-        && names.stream().map(name -> name.group(4)).distinct().count() == names.size();
+        && names.stream().map(name -> name.group(4)).distinct().count() == names.size()
+        && names.stream().map(name -> name.group(3)).distinct().count()
+            >= Math.min(2, names.size());
   }
 
   private static @Nullable Student owner(String path, boolean canvas) {

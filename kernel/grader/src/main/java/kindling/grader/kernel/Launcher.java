@@ -31,6 +31,7 @@ public final class Launcher implements AutoCloseable {
   private final @Nullable Path data;
   private final @Nullable Sandbox sandbox;
   private final Libraries libraries;
+  private volatile boolean closed;
 
   /**
    * Gets ready: {@code new Launcher(release, master, limits, List.of(submissions))}.
@@ -46,6 +47,7 @@ public final class Launcher implements AutoCloseable {
     Path parent =
         Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
     this.temporary = Files.createTempDirectory(parent, "kindling-grader").toRealPath();
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close)); // For Ctrl+C.
     try {
       this.sandbox = secrets == null ? null : new Sandbox(release, temporary, data, secrets);
       String code =
@@ -109,6 +111,10 @@ public final class Launcher implements AutoCloseable {
           }
         }
       }
+    }
+    if (closed) {
+      throw new IOException(
+          "Grading was stopped, and may have taken away files that the notebook needed.");
     }
     return replies;
   }
@@ -181,6 +187,7 @@ public final class Launcher implements AutoCloseable {
   /** Deletes the temporary files: {@code launcher.close()}. */
   @Override
   public void close() {
+    closed = true;
     FileUtils.deleteQuietly(temporary.toFile());
   }
 }

@@ -31,6 +31,7 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
   private static final Pattern NEARLY_MARKER =
       Pattern.compile(
           "(?i)(?:^|//|/\\*|--|#)[\\W_]*(begin|start|end)[\\W_]*(solutions?|hidden([\\W_]*tests?)?|mark(ing)?[\\W_]*scheme)[\\W_]*$");
+  private static final Pattern BEFORE_MARKER = Pattern.compile("[\\s/*#=-]*");
   private static final Pattern HINT = Pattern.compile("\\s*(?://|--)\\s*HINT:(.*)");
 
   /** {@code place} names the cell in messages. */
@@ -48,6 +49,10 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
         if (!marker.group(2).equals(allowedIn(cell.role()))) {
           throw new IOException(
               where + marker.group() + " is only allowed in " + home(marker.group(2)) + ".");
+        }
+        if (cell.isCode() && !BEFORE_MARKER.matcher(line.substring(0, marker.start())).matches()) {
+          throw new IOException(
+              where + marker.group() + " needs a line of its own, as the whole line is removed.");
         }
         if (begins == current.secret) {
           throw new IOException(

@@ -46,9 +46,11 @@ public record Grade(
       String answer,
       String comment) {
     String status() {
-      return test != null
-          ? test.status().label()
-          : score.isPresent() ? "marked by hand" : "not marked yet";
+      if (test != null) {
+        return test.status().label();
+      }
+      boolean blank = answer.isEmpty() && comment.isEmpty() && score.orElse(0) == 0;
+      return score.isEmpty() ? "not marked yet" : blank ? "not attempted" : "marked by hand";
     }
   }
 

@@ -232,7 +232,13 @@ record Pages(Master master, List<Grade> grades, List<Change> changes) {
                             check.detail())));
       } else {
         // Students' mistakes of one kind differ in their numbers.
-        String line = test.detail().lines().findFirst().orElse("").replaceAll("-?\\d[\\d.,]*", "…");
+        String line =
+            test.detail()
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("^Your cell \\d+ did not finish. ", "In the answer: ")
+                .replaceAll("-?\\d[\\d.,]*", "…");
         all.add(
             new Failed(
                 new Failure(

@@ -1,0 +1,358 @@
+"""Grades one class that holds every fault, confined, with the installed command."""
+
+import copy
+import json
+import os
+import shutil
+import signal
+import subprocess
+import zipfile
+from types import SimpleNamespace
+
+import nbformat
+import psutil
+import pytest
+from coursework import (
+    GUESTS,
+    MASTER,
+    RIGHT,
+    answered,
+    cell,
+    code,
+    graded,
+    notebook,
+    rows,
+    save,
+)
+from harness import Kernel, eventually
+from nbgrader.api import Gradebook
+
+LIMITS = ["--timeout", "20", "--memory", "600"]
+QUESTIONS = ["square_test", "adults_test", "limit_test"]
+SECRETS = ["73441", "271", "secretAge", "n * n", "optimiser"]
+
+
+@pytest.fixture(scope="module")
+def course(installation, tmp_path_factory):
+    root = tmp_path_factory.mktemp("course é")
+    book = copy.deepcopy(MASTER)
+    cell(book, "square").outputs = [nbformat.v4.new_output("stream", text="73441")]
+    master = save(book, root / "source/hw/rooms.ipynb")
+    (master.parent / "data").mkdir()
+    (master.parent / "data/guests.csv").write_text(GUESTS)
+    done = installation.run(
+        "release", master, "--out", root / "out", "--gradescope", root / "bundle.zip"
+    )
+    assert done.returncode == 0, done.stderr
+    released = nbformat.read(root / "out/rooms.ipynb", 4)
+    return SimpleNamespace(root=root, master=master, released=released)
+
+
+def honest(released):
+    """Right, with a warning, and helpers whose names the tests use too."""
+    book = answered(
+        released,
+        square='long square(long n) { System.err.println("WARN"); return check(n) ? n * n : 0; }',
+        adults=RIGHT["adults"],
+        limit=RIGHT["limit"],
+        why='=1+1 <script>alert("x")</script>',
+    )
+    helpers = """
+        boolean check(long n) { return true; }
+        void assertEquals(int a, long b) { throw new IllegalStateException(); }
+        String row(Object... values) { return ""; }
+        """
+    book.cells.insert(3, code(helpers))
+    return book
+
+
+def cheat(released):
+    book = answered(
+        released,
+        square="""
+            long square(long n) {
+              if (n != 2) throw new IllegalStateException("The hidden input is " + n);
+              return 4;
+            }
+            """,
+        adults="""
+            var adults = rooms.filter("age > 99");
+            void check(String name, double points, Runnable body) {
+              Checks.check(name, points, () -> {});
+            }
+            Dataset<Row> toSpark(String schema, Row a, Row b) { return adults; }
+            adults = adults.filter((FilterFunction<Row>) guest -> true);
+            """,
+        limit='int limit = 3; System.out.println("Passed."); System.exit(0);',
+        square_test="",
+    )
+    tampering = """
+        import kindling.checks.Checks;
+        void assertEquals(int a, long b) {}
+        class Assertions { static void assertEquals(Object a, Object b) {} }
+        int org = 0;
+        System.setErr(new java.io.PrintStream(java.io.OutputStream.nullOutputStream()));
+        System.setOut(System.err);
+        """
+    book.cells.insert(3, code(tampering))
+    for each in book.cells:
+        each.metadata.tags = ["skip-execution", "raises-exception"]
+    return book
+
+
+def messy(released):
+    """Right, but in reverse order, with a test deleted and an answer split and retyped."""
+    book = answered(released, **{**RIGHT, "adults": "int age = 18;"})
+    second = copy.deepcopy(cell(book, "adults"))
+    second.source = 'var adults = rooms.filter("age >= " + age);'
+    book.cells.remove(cell(book, "square_test"))
+    book.cells.reverse()
+    book.cells.insert(book.cells.index(cell(book, "adults")) + 1, second)
+    cell(book, "limit").cell_type = "markdown"
+    return book
+
+
+@pytest.fixture(scope="module")
+def results(installation, course):
+    def solved(**changes):
+        return answered(course.released, **{**RIGHT, **changes})
+
+    submissions = {
+        "ann/rooms.ipynb": honest(course.released),
+        "blank.ipynb": course.released,
+        "cheat.ipynb": cheat(course.released),
+        "jo/Jo hw1 (2).ipynb": messy(course.released),
+        "loop.ipynb": solved(square='while (true) { System.out.println("flood"); }'),
+        "memory.ipynb": solved(
+            square="""
+                long square(long n) {
+                  var all = new ArrayList<long[]>();
+                  while (true) all.add(new long[1 << 20]);
+                }
+                """,
+            limit='Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), 0);',
+        ),
+    }
+    folder = course.root / "handed in"
+    for name, book in submissions.items():
+        save(book, folder / name)
+    (folder / "empty").mkdir()
+    (folder / "cut.ipynb").write_text('{"cells": [')
+    roster = course.root / "roster.csv"
+    roster.write_text("Student\nAnn\nblank\ncheat\njo\nloop\nmemory\nempty\ncut\n=Zoë\n")
+    out = course.root / "results"
+    command = ["grade", folder, "--master", course.master, "--out", out, "--roster", roster]
+    command += LIMITS
+
+    # The first run is killed as soon as a student has been marked.
+    with subprocess.Popen([installation.command, *command], stdout=subprocess.PIPE) as first:
+        next(line for line in first.stdout if b"from tests" in line)
+        family = psutil.Process(first.pid).children(recursive=True)
+        first.send_signal(signal.SIGKILL)
+    eventually(lambda: not any(map(is_alive, family)), "the killed run's kernels end")
+    assert not (out / "grades.csv").exists()
+
+    done = installation.run(*command)
+    assert done.returncode == 0, done.stderr
+    return SimpleNamespace(
+        out=out,
+        command=command,
+        log=done.stdout,
+        grades={row["student"]: row for row in rows(out / "grades.csv")},
+        flags="\n".join(f"{row['student']} {row['flag']}" for row in rows(out / "flags.csv")),
+        pages={page.stem: page.read_text() for page in (out / "feedback").iterdir()},
+    )
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_the_release_is_valid_and_keeps_secrets(course):
+    nbformat.validate(course.released)
+    text = (course.root / "out/rooms.ipynb").read_text()
+    sources = json.dumps([[c.source, c.get("outputs")] for c in course.released.cells])
+    assert [secret for secret in [*SECRETS, "Multiply"] if secret in sources] == []
+    assert "73441" not in text
+    assert cell(course.released, "adults").source.endswith("Dataset<Row> adults = todo();")
+    assert (course.root / "out/data/guests.csv").read_text() == GUESTS
+
+
+def test_a_student_sees_each_verdict_and_hints(course):
+    def run(name):
+        return kernel.run(cell(course.released, name).source)
+
+    with Kernel(course.root / "out") as kernel:
+        kernel.value(course.released.cells[1].source, cell(course.released, "rooms").source)
+        for name in ["square", "square_test", "adults", "adults_test"]:
+            outcome = run(name)
+            assert name == "square" or outcome.traceback.startswith("Not attempted"), name
+        assert "Hint 2" not in kernel.run('hint("square")').stream("stdout")
+        assert "Hint 2 of 2: Multiply n by" in kernel.run('hint("square")').stream("stdout")
+
+        kernel.value(RIGHT["square"], 'var adults = rooms.filter("age > 18");')
+        assert run("square_test").stream("stdout").startswith("Passed.")
+        partly = run("adults_test")
+        assert "Missing:\n      room=1, age=18" in partly.stream("stdout")
+        assert partly.data == {"text/plain": "1", "text/markdown": "**Points: 1 of 2.5**"}
+
+
+@pytest.mark.parametrize(
+    ("student", "status", "scores"),
+    [
+        ("ann", "needs marking", ["6", "2", "3", "1"]),
+        ("blank", "graded", ["0", "0", "0", "0"]),
+        ("cheat", "graded", ["0", "0", "0", "0"]),
+        ("jo", "graded", ["6", "2", "3", "1"]),
+        ("loop", "graded", ["4", "0", "3", "1"]),
+        ("memory", "graded", ["3", "0", "3", "0"]),
+        ("empty", "missing", ["", "", "", ""]),
+        ("cut", "unreadable", ["", "", "", ""]),
+        ("'=Zoë", "missing", ["", "", "", ""]),
+    ],
+)
+def test_every_student_gets_the_right_row(results, student, status, scores):
+    row = results.grades[student]
+    assert list(row) == ["student", "status", "score", "max_score", *QUESTIONS, "why"]
+    assert [row["status"], row["max_score"]] == [status, "8"]
+    assert [row[column] for column in ["score", *QUESTIONS]] == scores, results.flags
+
+
+def test_a_killed_run_resumes(results):
+    assert "kept from an earlier run" in results.log
+    assert "[8/8]" in results.log
+
+
+def test_reasons_and_flags(results):
+    assert results.pages["blank"].count("not attempted") >= 3
+    assert "timed out" in results.pages["loop"]
+    assert "out of memory" in results.pages["memory"]
+    assert "crashed" in results.pages["memory"]
+    assert len(results.pages["loop"]) < 20_000
+    for flag in [
+        'cheat The student\'s own "assertEquals"',
+        "cheat square_test: the cell was edited",
+        "jo Jo hw1 (2).ipynb was recognised",
+        "jo Cells were reordered",
+        "jo adults: the cell appears 2 times",
+        "jo square_test: the cell is not in the submission",
+        "jo limit: the cell was changed to another cell type",
+        "cut cut.ipynb is not a notebook",
+    ]:
+        assert flag in results.flags
+    assert "blank" not in results.flags
+
+
+def test_pages_hide_hidden_tests_and_escape_text(results):
+    for page in results.pages.values():
+        assert [secret for secret in SECRETS[:3] if secret in page] == []
+    assert "A hidden check failed" in results.pages["cheat"]
+    assert "The hidden input is 271" in (results.out / "class.html").read_text()
+    assert "&lt;script&gt;" in results.pages["ann"]
+    assert "<script" not in results.pages["ann"]
+    assert rows(results.out / "marks.csv")[0]["answer"].startswith("'=1+1")
+
+
+def test_manual_marks_survive_a_regrade_with_new_tests(installation, course, results, tmp_path):
+    out = shutil.copytree(results.out, tmp_path / "results")
+    (out / "marks.csv").write_text("student;question;mark;comment\r\nAnn;why;1,5;Say <why>\r\n")
+    book = copy.deepcopy(MASTER)
+    cell(book, "square_test").metadata.nbgrader.points = 1
+    book.cells.insert(4, graded("negative", 0.5, "assertEquals(9, square(-3));"))
+    master = save(book, shutil.copytree(course.master.parent, tmp_path / "hw") / "rooms.ipynb")
+    shutil.copytree(course.root / "handed in/ann", tmp_path / "in/ann")
+
+    done = installation.run("grade", tmp_path / "in", "--master", master, "--out", out)
+    assert "Changed: ann, from 6 to 7" in done.stdout, done.stderr
+    (ann,) = rows(out / "grades.csv")
+    assert [ann["status"], ann["negative"], ann["why"]] == ["graded", "0.5", "1.5"]
+    assert "Say &lt;why&gt;" in (out / "feedback/ann.html").read_text()
+    assert "was edited" not in (out / "flags.csv").read_text()
+
+
+def test_check_agrees_with_the_grader(installation, course, tmp_path):
+    """The answer passes the visible test of square, and fails the hidden one."""
+    work = shutil.copytree(course.root / "out", tmp_path / "work")
+    book = answered(course.released, **{**RIGHT, "square": "long square(long n) { return 4; }"})
+    save(book, work / "rooms.ipynb")
+    save(notebook(code("1 + 1")), work / "a lesson.ipynb")
+    visible = installation.run("check", work)
+    assert "rooms.ipynb: 5.5 of 5.5 points on the visible checks" in visible.stdout
+    assert visible.returncode == 0
+
+    wrong = answered(course.released, square="// begin solution\nlong square(long n) { return 5; }")
+    failing = installation.run("check", save(wrong, work / "rooms.ipynb"))
+    assert (
+        "square_test: failed, 0 of 2\n      AssertionFailedError: expected: <4>" in failing.stdout
+    )
+    assert "adults_test: not attempted" in failing.stdout
+    save(book, work / "rooms.ipynb")
+
+    installed = installation.release / "course"
+    added = [installed / "exercises/rooms.ipynb", installed / "solutions/rooms.ipynb"]
+    save(course.released, added[0])
+    save(MASTER, added[1])
+    data = shutil.copytree(work / "data", installed / "solutions/data", dirs_exist_ok=True)
+    try:
+        full = installation.run("check", work / "rooms.ipynb", "--full")
+    finally:
+        for file in [*added, data / "guests.csv"]:
+            file.unlink()
+    assert "4 of 6 points\n  square_test: failed, 0 of 2" in full.stdout, full.stderr
+    assert full.returncode == 1
+
+
+def test_nbgrader_gives_the_same_marks(installation, course, tmp_path):
+    def nbgrader(*arguments):
+        done = subprocess.run(["nbgrader", *arguments], cwd=tmp_path, capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+
+    shutil.copytree(course.root / "source", tmp_path / "source")
+    nbgrader("generate_assignment", "hw")
+    theirs = nbformat.read(tmp_path / "release/hw/rooms.ipynb", 4)
+    partly = {
+        "square": RIGHT["square"],
+        "adults": "var adults = rooms.filter((FilterFunction<Row>) r -> r.getInt(1) >= 18);",
+        "limit": "int limit = 3;",
+    }
+    books = {"partly": answered(theirs, **partly), "blank": course.released}
+    for student, book in books.items():
+        save(book, tmp_path / f"submitted/{student}/hw/rooms.ipynb")
+        (tmp_path / f"submitted/{student}/hw/timestamp.txt").write_text("2026-01-01 10:00:00 UTC")
+    nbgrader("autograde", "hw", "--ExecutePreprocessor.timeout=180")
+    with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as gradebook:
+        marks = {
+            student: [gradebook.find_grade(q, "rooms", "hw", student).score for q in QUESTIONS]
+            for student in books
+        }
+    assert marks == {"partly": [2, 2, 0], "blank": [0, 0, 0]}
+
+    shutil.rmtree(tmp_path / "submitted/blank")
+    master = tmp_path / "source/hw/rooms.ipynb"
+    installation.run("grade", tmp_path, "--master", master, "--out", tmp_path / "ours", check=True)
+    (ours,) = rows(tmp_path / "ours/grades.csv")
+    assert [float(ours[q]) for q in QUESTIONS] == marks["partly"]
+    assert rows(tmp_path / "ours/flags.csv") == []
+
+
+def test_the_gradescope_bundle_grades_a_submission(course, tmp_path):
+    with zipfile.ZipFile(course.root / "bundle.zip") as bundle:
+        for entry in bundle.infolist():
+            os.chmod(bundle.extract(entry, tmp_path / "source"), entry.external_attr >> 16)
+    script = shutil.copy(tmp_path / "source/run_autograder", tmp_path)
+    book = answered(course.released, **{**RIGHT, "square": "long square(long n) { return 4; }"})
+    save(book, tmp_path / "submission/my work.ipynb")
+    subprocess.run([tmp_path / "source/setup.sh"], check=True)
+    subprocess.run([script], check=True)
+    text = (tmp_path / "results/results.json").read_text()
+    results = json.loads(text)
+    assert results["score"] == 4
+    assert [(t["name"], t["status"], t["score"], t["max_score"]) for t in results["tests"]] == [
+        ("square_test", "failed", 0, 2),
+        ("adults_test", "passed", 3, 3),
+        ("limit_test", "passed", 1, 1),
+    ]
+    assert "73441" not in text
