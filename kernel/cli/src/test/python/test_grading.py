@@ -244,6 +244,7 @@ def test_reasons_and_flags(results):
     ]:
         assert flag in results.flags
     assert "blank" not in results.flags
+    assert 'ann The student\'s own "check"' not in results.flags
 
 
 def test_pages_hide_hidden_tests_and_escape_text(results):

@@ -217,8 +217,9 @@ final class Evaluator {
     List<TypeDeclSnippet> complete =
         uninitialised.stream().filter(type -> shell.status(type) == Status.VALID).toList();
     List<String> units = complete.stream().map(snippets::unit).toList();
+    shadows.beforeRunning(statement);
     Set<String> mentioned = snippets.takeMentioned();
-    shadows.beforeRunning(statement, mentioned);
+
     complete.forEach(uninitialised::remove);
     try {
       runner.call(

@@ -91,7 +91,7 @@ public final class Repl {
     statics = new StaticFields(linker, host::note);
     freezer = new Freezer(linker, host::portable);
     runner = new Runner(loader, host::cancelWork);
-    shadows = new Shadows(shell, snippets, variables, linker);
+    shadows = new Shadows(shell, snippets, variables, linker, loader);
     evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host, shadows);
     Driver.install(new KernelDriver());
   }

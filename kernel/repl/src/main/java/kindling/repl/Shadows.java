@@ -1,9 +1,11 @@
 package kindling.repl;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
@@ -13,6 +15,7 @@ import jdk.jshell.VarSnippet;
 import kindling.repl.Declaration.Kind;
 import kindling.repl.link.Linker;
 import kindling.repl.runtime.Names;
+import org.apache.commons.lang3.ClassUtils;
 
 /**
  * Keeps a test from using a student's declaration in place of a library's. Such a declaration is
@@ -27,15 +30,19 @@ public final class Shadows {
   /** A variable of such a name hides a class or a package. */
   private static final String QUALIFIER = "\\p{Lu}.*|java|javax|org|com|tech|scala|kindling";
 
+  private static final Pattern ON_DEMAND = Pattern.compile("import\\s+static\\s+([\\w.]+)\\.\\*");
+
   private final JShell shell;
+  private final ClassLoader loader;
   private final Snippets snippets;
   private final Variables variables;
   private final Linker linker;
   private final List<Declaration> dropped = new ArrayList<>();
   private Predicate<Declaration> barred = declaration -> false;
 
-  Shadows(JShell shell, Snippets snippets, Variables variables, Linker linker) {
+  Shadows(JShell shell, Snippets snippets, Variables variables, Linker linker, ClassLoader loader) {
     this.shell = shell;
+    this.loader = loader;
     this.snippets = snippets;
     this.variables = variables;
     this.linker = linker;
@@ -68,6 +75,10 @@ public final class Shadows {
 
   /** Types and qualifiers change what a name means before anything is compiled. */
   void beforeCompiling(Source statement) {
+    suspects(statement).stream()
+        .map(DeclarationSnippet::name)
+        .distinct()
+        .forEach(this::importByName);
     drop(
         statement,
         snippet ->
@@ -75,10 +86,41 @@ public final class Shadows {
                 || (snippet instanceof VarSnippet && snippet.name().matches(QUALIFIER)));
   }
 
+  /**
+   * A method hides all that are imported on demand under its name, but not those imported by name.
+   */
+  private void importByName(String method) {
+    String imports =
+        shell
+            .imports()
+            .flatMap(line -> ON_DEMAND.matcher(line.source()).results())
+            .map(found -> found.group(1))
+            .filter(owner -> hasStatic(owner, method))
+            .map(owner -> "import static %s.%s;".formatted(owner, method))
+            .collect(Collectors.joining(" "));
+    if (!imports.isEmpty()
+        && shell.imports().noneMatch(line -> line.isStatic() && line.name().equals(method))) {
+      variables.mend(snippets.eval(imports, Source.of("imports", imports)));
+    }
+  }
+
+  private boolean hasStatic(String owner, String name) {
+    try {
+      return Stream.of(ClassUtils.getClass(loader, owner, false).getMethods())
+          .anyMatch(
+              method -> method.getName().equals(name) && Modifier.isStatic(method.getModifiers()));
+    } catch (ClassNotFoundException | LinkageError unusable) {
+      return false;
+    }
+  }
+
   /** Only the compiler knows which overload or variable a name came to mean. */
-  void beforeRunning(Source statement, Set<String> classNames) {
+  void beforeRunning(Source statement) {
     Set<String> units =
-        classNames.stream().filter(Names::isNotebook).map(Names::unit).collect(Collectors.toSet());
+        snippets.mentionedByLatest().stream()
+            .filter(Names::isNotebook)
+            .map(Names::unit)
+            .collect(Collectors.toSet());
     if (drop(
         statement,
         snippet ->

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +45,7 @@ final class Snippets {
   private final Map<String, Origin> latestById = new HashMap<>();
   private final Overloads overloads = new Overloads();
   private final Set<String> mentioned = new LinkedHashSet<>();
+  private final Set<String> mentionedByLatest = new HashSet<>();
 
   Snippets(JShell shell, Linker linker) {
     this.shell = shell;
@@ -79,6 +81,7 @@ final class Snippets {
     for (Snippet namesake : namesakes(code)) {
       events.addAll(drop(namesake));
     }
+    mentionedByLatest.clear();
     events.addAll(compile(patch(code), source));
     for (Snippet snippet : declared(events)) {
       if (snippet instanceof MethodSnippet method && shell.status(method).isActive()) {
@@ -133,7 +136,8 @@ final class Snippets {
         linker.refresh(unit(snippet));
       }
     }
-    mentioned.addAll(linker.link(this::lines));
+    mentionedByLatest.addAll(linker.link(this::lines));
+    mentioned.addAll(mentionedByLatest);
     return events;
   }
 
@@ -162,6 +166,11 @@ final class Snippets {
     Set<String> taken = Set.copyOf(mentioned);
     mentioned.clear();
     return taken;
+  }
+
+  /** The classes that the latest evaluation's code names. */
+  Set<String> mentionedByLatest() {
+    return mentionedByLatest;
   }
 
   String unit(Snippet snippet) {

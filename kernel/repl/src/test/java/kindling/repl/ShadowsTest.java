@@ -28,6 +28,7 @@ class ShadowsTest {
         int floorMod(int a, int b) { return 99; }
         String floorDiv(int a, int b) { return ""; }
         String cbrt(String helper) { return "kept"; }
+        String answer() { return cbrt(""); }
         """);
     bar("floorMod", "floorDiv", "cbrt");
     check(
@@ -40,7 +41,7 @@ class ShadowsTest {
         .extracting(Declaration::name)
         .containsExactly("floorDiv", "floorMod");
     bar();
-    check("cbrt(\"\") ==> kept");
+    check("answer() ==> kept");
   }
 
   @Test
