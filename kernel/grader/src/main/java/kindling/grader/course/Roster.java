@@ -35,8 +35,8 @@ public record Roster(Sheet sheet) {
           "email",
           "email address");
 
-  /** Canvas's rows about the columns, and its dummy student. */
-  private static final String NOT_A_STUDENT = "|points possible|student, test";
+  /** No name at all, or Canvas's dummy student. */
+  private static final String NOT_A_STUDENT = "|student, test";
 
   /**
    * Who is on which row.
@@ -60,10 +60,13 @@ public record Roster(Sheet sheet) {
         .toList();
   }
 
-  /** Moodle writes "Participant 123", in the site's language. */
+  /**
+   * Moodle writes "Participant 123", and a spreadsheet may have added decimals to Canvas's number.
+   */
   private String lmsId(Row row) {
     int moodle = sheet.column("identifier");
-    return moodle >= 0 ? row.get(moodle).replaceAll("\\D", "") : row.get(sheet.column("id"));
+    String id = row.get(moodle >= 0 ? moodle : sheet.column("id")).replaceFirst("[.,]0+$", "");
+    return moodle >= 0 ? id.replaceAll("\\D", "") : id;
   }
 
   private boolean isFromLms() {
@@ -75,6 +78,7 @@ public record Roster(Sheet sheet) {
   public Matches match(List<Student> students) {
     List<Row> people =
         sheet.rows().stream()
+            .filter(row -> !isFromLms() || !lmsId(row).isEmpty())
             .filter(
                 row -> !Text.key(names(row).stream().findFirst().orElse("")).matches(NOT_A_STUDENT))
             .toList();

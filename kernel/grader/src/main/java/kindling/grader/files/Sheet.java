@@ -135,7 +135,7 @@ public record Sheet(
    * Sheet.number("1,5")}.
    */
   public static OptionalDouble number(String cell) {
-    return cell.matches("\\d+([.,]\\d*)?|[.,]\\d+")
+    return cell.matches("(\\d+([.,]\\d*)?|[.,]\\d+)([eE][+-]?\\d{1,2})?")
         ? OptionalDouble.of(Double.parseDouble(cell.replace(',', '.')))
         : OptionalDouble.empty();
   }

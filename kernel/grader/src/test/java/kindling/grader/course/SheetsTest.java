@@ -82,7 +82,10 @@ class SheetsTest {
     assertThat(filled(CANVAS, student("doejane_4712", "4712"), student("lial_4713", "4713")))
         .contains(
             "\"Doe, Jane\",4711,007,A,3.00,,60\n\"Doe, Jane\",4712,008,A,,14.5,0\n\"Li, Al\",4713,009,B,,EX,0\n");
-    Matches byName = Roster.read(file(CANVAS)).match(List.of(student("doejane", "")));
+    String resaved =
+        CANVAS.replace("4712", "4712.0").replace("20.00", "2.0E+01") + "Total,,,,3,,\n";
+    assertThat(filled(resaved, student("doejane_4712", "4712"))).contains("4712.0,008,A,,14.5,0");
+    Matches byName = Roster.read(file(resaved)).match(List.of(student("doejane", "")));
     assertThat(byName.rows()).isEmpty();
     assertThat(byName.absent()).extracting(Student::name).containsExactly("Li, Al_4713");
     assertThatThrownBy(() -> LmsSheet.read(file(CANVAS), null, "other"))
