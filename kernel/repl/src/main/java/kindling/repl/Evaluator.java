@@ -78,14 +78,25 @@ final class Evaluator {
   Outcome evaluate(Source statement) throws CompileError, ExecutionException {
     shadows.beforeCompiling(statement);
     try {
-      return attempt(statement);
-    } catch (Shadows.Dropped e) {
-      return evaluate(statement);
+      return withoutShadows(statement);
     } catch (CompileError e) {
-      if (shadows.afterError(statement, e)) {
-        return evaluate(statement);
+      for (DeclarationSnippet method : shadows.suspects(statement)) {
+        shadows.drop(method);
+        try {
+          return withoutShadows(statement);
+        } catch (CompileError notItsFault) {
+          shadows.restore(method);
+        }
       }
       throw e;
+    }
+  }
+
+  private Outcome withoutShadows(Source statement) throws CompileError, ExecutionException {
+    try {
+      return attempt(statement);
+    } catch (Shadows.Dropped e) {
+      return withoutShadows(statement);
     }
   }
 
@@ -206,8 +217,9 @@ final class Evaluator {
     List<TypeDeclSnippet> complete =
         uninitialised.stream().filter(type -> shell.status(type) == Status.VALID).toList();
     List<String> units = complete.stream().map(snippets::unit).toList();
+    shadows.beforeRunning(statement);
     Set<String> mentioned = snippets.takeMentioned();
-    shadows.beforeRunning(statement, mentioned);
+
     complete.forEach(uninitialised::remove);
     try {
       runner.call(

@@ -1,10 +1,13 @@
 package kindling.repl;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.JShell;
 import jdk.jshell.MethodSnippet;
@@ -12,6 +15,7 @@ import jdk.jshell.VarSnippet;
 import kindling.repl.Declaration.Kind;
 import kindling.repl.link.Linker;
 import kindling.repl.runtime.Names;
+import org.apache.commons.lang3.ClassUtils;
 
 /**
  * Keeps a test from using a student's declaration in place of a library's. Such a declaration is
@@ -26,15 +30,19 @@ public final class Shadows {
   /** A variable of such a name hides a class or a package. */
   private static final String QUALIFIER = "\\p{Lu}.*|java|javax|org|com|tech|scala|kindling";
 
+  private static final Pattern ON_DEMAND = Pattern.compile("import\\s+static\\s+([\\w.]+)\\.\\*");
+
   private final JShell shell;
+  private final ClassLoader loader;
   private final Snippets snippets;
   private final Variables variables;
   private final Linker linker;
   private final List<Declaration> dropped = new ArrayList<>();
   private Predicate<Declaration> barred = declaration -> false;
 
-  Shadows(JShell shell, Snippets snippets, Variables variables, Linker linker) {
+  Shadows(JShell shell, Snippets snippets, Variables variables, Linker linker, ClassLoader loader) {
     this.shell = shell;
+    this.loader = loader;
     this.snippets = snippets;
     this.variables = variables;
     this.linker = linker;
@@ -67,6 +75,10 @@ public final class Shadows {
 
   /** Types and qualifiers change what a name means before anything is compiled. */
   void beforeCompiling(Source statement) {
+    suspects(statement).stream()
+        .map(DeclarationSnippet::name)
+        .distinct()
+        .forEach(this::importByName);
     drop(
         statement,
         snippet ->
@@ -74,10 +86,41 @@ public final class Shadows {
                 || (snippet instanceof VarSnippet && snippet.name().matches(QUALIFIER)));
   }
 
+  /**
+   * A method hides all that are imported on demand under its name, but not those imported by name.
+   */
+  private void importByName(String method) {
+    String imports =
+        shell
+            .imports()
+            .flatMap(line -> ON_DEMAND.matcher(line.source()).results())
+            .map(found -> found.group(1))
+            .filter(owner -> hasStatic(owner, method))
+            .map(owner -> "import static %s.%s;".formatted(owner, method))
+            .collect(Collectors.joining(" "));
+    if (!imports.isEmpty()
+        && shell.imports().noneMatch(line -> line.isStatic() && line.name().equals(method))) {
+      variables.mend(snippets.eval(imports, Source.of("imports", imports)));
+    }
+  }
+
+  private boolean hasStatic(String owner, String name) {
+    try {
+      return Stream.of(ClassUtils.getClass(loader, owner, false).getMethods())
+          .anyMatch(
+              method -> method.getName().equals(name) && Modifier.isStatic(method.getModifiers()));
+    } catch (ClassNotFoundException | LinkageError unusable) {
+      return false;
+    }
+  }
+
   /** Only the compiler knows which overload or variable a name came to mean. */
-  void beforeRunning(Source statement, Set<String> classNames) {
+  void beforeRunning(Source statement) {
     Set<String> units =
-        classNames.stream().filter(Names::isNotebook).map(Names::unit).collect(Collectors.toSet());
+        snippets.mentionedByLatest().stream()
+            .filter(Names::isNotebook)
+            .map(Names::unit)
+            .collect(Collectors.toSet());
     if (drop(
         statement,
         snippet ->
@@ -87,28 +130,38 @@ public final class Shadows {
     }
   }
 
-  /** Whether the error may have come from a barred method, which has now been dropped. */
-  boolean afterError(Source statement, CompileError error) {
-    return !error.problems().get(0).code().contains("cant.resolve")
-        && drop(statement, MethodSnippet.class::isInstance);
+  /** The barred methods that could be why a statement does not compile. */
+  List<DeclarationSnippet> suspects(Source statement) {
+    return barredIn(statement).filter(MethodSnippet.class::isInstance).toList();
+  }
+
+  private Stream<DeclarationSnippet> barredIn(Source statement) {
+    return active().stream()
+        .filter(
+            snippet ->
+                barred.test(describe(snippet))
+                    && JavaText.mentions(statement.text(), snippet.name()));
   }
 
   private boolean drop(Source statement, Predicate<DeclarationSnippet> inTheWay) {
-    int before = dropped.size();
-    for (DeclarationSnippet snippet : active()) {
-      Declaration declaration = describe(snippet);
-      if (barred.test(declaration)
-          && JavaText.mentions(statement.text(), snippet.name())
-          && inTheWay.test(snippet)) {
-        dropped.add(declaration);
-        if (snippet instanceof VarSnippet variable) {
-          variables.remove(variable);
-        } else {
-          variables.mend(snippets.drop(snippet));
-        }
-      }
+    List<DeclarationSnippet> found = barredIn(statement).filter(inTheWay).toList();
+    found.forEach(this::drop);
+    return !found.isEmpty();
+  }
+
+  void drop(DeclarationSnippet snippet) {
+    dropped.add(describe(snippet));
+    if (snippet instanceof VarSnippet variable) {
+      variables.remove(variable);
+    } else {
+      variables.mend(snippets.drop(snippet));
     }
-    return dropped.size() > before;
+  }
+
+  /** Declares again a method that was dropped for nothing. */
+  void restore(DeclarationSnippet method) {
+    dropped.remove(describe(method));
+    variables.mend(snippets.reinstate(method));
   }
 
   private List<DeclarationSnippet> active() {
