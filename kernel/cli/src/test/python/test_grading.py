@@ -292,18 +292,19 @@ def test_check_agrees_with_the_grader(installation, course, tmp_path):
     assert "adults_test: not attempted" in failing.stdout
     save(book, work / "rooms.ipynb")
 
-    installed = installation.release / "course"
-    added = [installed / "exercises/rooms.ipynb", installed / "solutions/rooms.ipynb"]
-    save(course.released, added[0])
-    save(MASTER, added[1])
-    data = shutil.copytree(work / "data", installed / "solutions/data", dirs_exist_ok=True)
-    try:
-        full = installation.run("check", work / "rooms.ipynb", "--full")
-    finally:
-        for file in [*added, data / "guests.csv"]:
-            file.unlink()
+    full = installation.run("check", work / "rooms.ipynb", "--master", course.master)
     assert "4 of 6 points\n  square_test: failed, 0 of 2" in full.stdout, full.stderr
     assert full.returncode == 1
+
+
+def test_full_check_finds_the_installed_master(installation, tmp_path):
+    master = nbformat.read(installation.release / "course/solutions/04-udfs.ipynb", 4)
+    work = nbformat.read(installation.release / "course/exercises/04-udfs.ipynb", 4)
+    cell(work, "squared").source = cell(master, "squared").source
+    work.cells.remove(cell(work, "squared_test"))
+    done = installation.run("check", save(work, tmp_path / "mine.ipynb"), "--full")
+    assert "squared_test: passed, 2 of 2" in done.stdout, done.stderr
+    assert "sql_test: not attempted, 0 of 2" in done.stdout
 
 
 def test_nbgrader_gives_the_same_marks(installation, course, tmp_path):

@@ -51,7 +51,8 @@ public record Execution(Notebook notebook, int cellsRun, List<String> failures) 
                         "%s failed its check \"%s\".\n%s"
                             .formatted(place, check.name(), check.message())));
         if (reply.end() != End.FINISHED && !(cell.mayFail() && reply.output("error").isPresent())) {
-          failures.add(place + " failed.\n" + reply.problem());
+          String console = reply.end().leavesKernel() ? "" : "\n" + kernel.console();
+          failures.add(place + " failed.\n" + reply.problem() + console);
           break;
         }
       }

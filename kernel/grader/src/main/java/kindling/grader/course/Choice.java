@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import kindling.grader.files.Cell;
 import kindling.grader.files.Notebook;
 import kindling.grader.marking.Script;
 import kindling.grader.master.StudentCopy;
@@ -41,18 +42,23 @@ public record Choice(Upload file, Notebook notebook, List<String> flags) {
               .formatted(notebooks.size(), NOTEBOOK_LIMIT));
     }
     String name = copy.master().file().getFileName().toString();
+    int whole = Script.likeness(copy, copy.notebook());
+    List<String> ids =
+        copy.cells().stream().map(Cell::gradeId).filter(id -> !id.isEmpty()).toList();
     List<String> flags = new ArrayList<>();
     List<Candidate> candidates = new ArrayList<>();
     for (Upload file : notebooks) {
       try {
         Notebook notebook = read(file);
         int likeness = Script.likeness(copy, notebook);
-        if (likeness == 0) {
-          flags.add(file.name() + " has none of this exercise's cells.");
+        // Another exercise may share a heading or its set-up.
+        if (4 * likeness <= whole
+            && notebook.cells().stream().map(Cell::gradeId).noneMatch(ids::contains)) {
+          flags.add(file.name() + " is not this exercise.");
         } else {
           // Counting a little less of the exercise as the same keeps an edit from losing to a blank
           // copy.
-          int whole = Script.likeness(copy, copy.notebook());
+
           long answered =
               Script.of(copy, notebook).items().stream()
                   .filter(item -> item.attempted() && item.part() != null && item.part().isAnswer())

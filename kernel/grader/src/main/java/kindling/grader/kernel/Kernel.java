@@ -188,8 +188,8 @@ public final class Kernel implements AutoCloseable {
     return limits != null && Usage.of(process.pid()).exceeds(limits) ? End.OUT_OF_MEMORY : null;
   }
 
-  /** The last of what the process wrote outside any cell. */
-  String console() {
+  /** The last of what the process wrote outside any cell: {@code kernel.console()}. */
+  public String console() {
     return console.strip();
   }
 

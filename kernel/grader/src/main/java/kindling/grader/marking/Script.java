@@ -102,8 +102,9 @@ public record Script(List<Item> items, List<String> flags) {
             IntStream.range(0, cells.size()).filter(i -> slots[i] == before).boxed().toList();
         if (slot < parts.size()) {
           place(parts.get(slot), added);
+          continueWritten(parts.get(slot), slots);
         } else {
-          added.forEach(this::addOwn);
+          added.stream().filter(i -> owner[i] == ADDED).forEach(this::addOwn);
         }
       }
       return script;
@@ -165,7 +166,11 @@ public record Script(List<Item> items, List<String> flags) {
         // An answer that lost its metadata is most likely among the cells in its place.
         copies =
             added.stream()
-                .filter(i -> cells.get(i).isCode() == released.isCode() && !isHints(i))
+                .filter(
+                    i ->
+                        owner[i] == ADDED
+                            && cells.get(i).isCode() == released.isCode()
+                            && !isHints(i))
                 .toList();
         script.flags.add(
             part.name()
@@ -190,6 +195,21 @@ public record Script(List<Item> items, List<String> flags) {
         for (int i : changed) {
           boolean runs = (part.isAnswer() ? released : cells.get(i)).isCode();
           script.items.add(new Item(part, i + 1, runs, cells.get(i).source(), true));
+        }
+      }
+    }
+
+    /** Students also write in a new cell below the one that is meant for their answer. */
+    private void continueWritten(Part part, int[] slots) {
+      for (int i = 0; i < cells.size() && part.role() == Role.WRITTEN; i++) {
+        Cell cell = cells.get(i);
+        if (slots[i] == part.index() + 1
+            && cell.isCode() == part.cell().isCode()
+            && !cell.source().isBlank()) {
+          owner[i] = part.index();
+          script.items.add(new Item(part, i + 1, cell.isCode(), cell.source(), true));
+          script.flags.add(
+              part.name() + ": a cell added below it was taken as part of the answer.");
         }
       }
     }

@@ -50,7 +50,11 @@ public record StudentCopy(Master master, List<Cell> cells) {
       cell.setSource(source(master, part, declared.getOrDefault(part.index(), List.of())));
       cell.clearOutputs();
       if (cell.id().isEmpty()) {
-        cell.json().addProperty("id", "kindling-" + (part.index() + 1));
+        // Not its position, which would name another cell once the master has changed.
+        String id = cell.checksum().substring(0, 12);
+        cell.json()
+            .addProperty(
+                "id", id + "-" + cells.stream().filter(other -> other.id().startsWith(id)).count());
       }
       if (cell.json().get("attachments") instanceof JsonObject images) {
         images

@@ -39,7 +39,7 @@ class SubmissionsTest {
   }
 
   private static StudentCopy copy() throws IOException {
-    return StudentCopy.of(master(answer("q", "x"), test("t", 1, "f();")), Map.of());
+    return StudentCopy.of(master(code("1"), answer("q", "x"), test("t", 1, "f();")), Map.of());
   }
 
   /** Each student is written as name=files, with ! if late. */
@@ -110,11 +110,11 @@ class SubmissionsTest {
     Upload work =
         upload(
             "a copy.ipynb.txt",
-            "\uFEFF" + notebook(answer("q", "mine"), test("t", 1, "")).json() + "\r\n");
+            "\uFEFF" + notebook(code("1"), answer("q", "mine"), test("t", 1, "")).json() + "\r\n");
     assertThat(
             Choice.of(new Student("ann", "", false, List.of(blank, work, lesson)), copy()).file())
         .isEqualTo(work);
     assertThatThrownBy(() -> Choice.of(new Student("ann", "", false, List.of(lesson)), copy()))
-        .hasMessage("lesson.ipynb has none of this exercise's cells.");
+        .hasMessage("lesson.ipynb is not this exercise.");
   }
 }

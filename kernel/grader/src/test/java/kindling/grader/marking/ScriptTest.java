@@ -119,6 +119,18 @@ class ScriptTest {
   }
 
   @Test
+  void aWrittenAnswerInANewCellIsNotLost() {
+    cells.set(5, copy.cells().get(5));
+    cells.add(markdown("Because."));
+    assertThat(script().items())
+        .filteredOn(Item::attempted)
+        .extracting(Item::source)
+        .containsExactly("a();", "b();", "Because.");
+    assertThat(script().flags())
+        .containsExactly("why: a cell added below it was taken as part of the answer.");
+  }
+
+  @Test
   void aDeletedAnswerRunsNoStub() {
     cells.remove(1);
     assertThat(script().items().get(1).source()).isEmpty();
