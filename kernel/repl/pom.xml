@@ -25,4 +25,15 @@
       <version>9.11.1</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED "@${spark.jvm.options}"</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

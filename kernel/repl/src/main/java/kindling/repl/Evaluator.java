@@ -202,6 +202,7 @@ final class Evaluator {
       }
     }
     variables.mend(all);
+    snippets.forgetDeadClasses();
   }
 
   /** Lets the host get ready, and initialises classes that are new or newly complete. */

@@ -24,11 +24,14 @@ import jdk.jshell.SnippetEvent;
 import jdk.jshell.SourceCodeAnalysis.Completeness;
 import jdk.jshell.SourceCodeAnalysis.CompletionInfo;
 import jdk.jshell.SourceCodeAnalysis.SnippetWrapper;
+import jdk.jshell.TypeDeclSnippet;
 import kindling.repl.CompileError.Problem;
 import kindling.repl.link.Linker;
 import kindling.repl.link.Linker.Lines;
 import kindling.repl.runtime.Names;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Compiles statements with JShell and links them, remembering which cell each came from. */
 final class Snippets {
@@ -149,8 +152,26 @@ final class Snippets {
 
   List<SnippetEvent> drop(Snippet snippet) {
     List<SnippetEvent> events = shell.status(snippet).isActive() ? shell.drop(snippet) : List.of();
+    if (snippet instanceof TypeDeclSnippet) {
+      forgetDeadClasses();
+    }
     mentioned.addAll(linker.link(this::lines));
     return events;
+  }
+
+  /**
+   * JShell in JDK 25 trips over the name of a class that was rejected or dropped, and from then on
+   * takes every type for Object. It has no public way to forget one.
+   */
+  void forgetDeadClasses() {
+
+    try {
+      Object keys = FieldUtils.readDeclaredField(shell, "keyMap", true);
+      Map<?, ?> byName = (Map<?, ?>) FieldUtils.readDeclaredField(keys, "classMap", true);
+      byName.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
+    } catch (IllegalAccessException | RuntimeException otherInternals) {
+      LoggerFactory.getLogger(Snippets.class).warn("Cannot tidy JShell's classes", otherInternals);
+    }
   }
 
   /** The snippets that an evaluation made, as against those that it affected. */

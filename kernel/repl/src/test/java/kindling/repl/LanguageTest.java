@@ -90,6 +90,19 @@ class LanguageTest {
   }
 
   @Test
+  void aRejectedClassLeavesLaterCellsUnharmed() {
+    check(
+        """
+        class Broken { int n = ""; }                            ~~> CompileError
+        new IntSupplier() { public int getAsInt() { return 2; } }.getAsInt() ==> 2
+        """);
+    assertThat(SHARED.repl.assistant().signatures("\"\".repeat(", 10))
+        .singleElement()
+        .asString()
+        .contains("String.repeat(int");
+  }
+
+  @Test
   void framesNameTheirCellAndLine() throws Exception {
     SHARED.run("// one\n\nint boom(int x) {\n  x++;\n  return x / 0;\n}");
     String first = SHARED.lastCell();
