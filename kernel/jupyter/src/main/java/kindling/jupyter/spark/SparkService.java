@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import kindling.frames.embed.Embedding;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.errors.UserError;
@@ -48,6 +49,8 @@ public final class SparkService {
             SparkSession next = SparkSession.builder().config(conf).getOrCreate();
             SessionInternals.prepare(next, previous);
             started.complete(next);
+            // On a core that the first cell, which mostly plans, leaves free.
+            Embedding.warmUp();
           } catch (Throwable failure) {
             LoggerFactory.getLogger(SparkService.class).error("Spark did not start", failure);
             started.completeExceptionally(failure);
