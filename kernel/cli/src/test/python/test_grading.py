@@ -122,7 +122,10 @@ def results(installation, course):
         "blank.ipynb": course.released,
         "cheat.ipynb": cheat(course.released),
         "jo/Jo hw1 (2).ipynb": messy(course.released),
-        "loop.ipynb": solved(square='while (true) { System.out.println("flood"); }'),
+        "loop.ipynb": solved(
+            square='while (true) { System.out.println("flood"); }',
+            adults='for (int i = 0; ; i++) Files.write(Path.of("f" + i), new byte[1 << 24]);',
+        ),
         "memory.ipynb": solved(
             square="""
                 long square(long n) {
@@ -207,7 +210,7 @@ def test_a_student_sees_each_verdict_and_hints(course):
         ("blank", "graded", ["0", "0", "0", "0"]),
         ("cheat", "graded", ["0", "0", "0", "0"]),
         ("jo", "graded", ["6", "2", "3", "1"]),
-        ("loop", "graded", ["4", "0", "3", "1"]),
+        ("loop", "graded", ["1", "0", "0", "1"]),
         ("memory", "graded", ["3", "0", "3", "0"]),
         ("empty", "missing", ["", "", "", ""]),
         ("cut", "unreadable", ["", "", "", ""]),

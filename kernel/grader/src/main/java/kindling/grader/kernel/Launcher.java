@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kindling.grader.files.Cell;
 import kindling.grader.kernel.Reply.End;
 import kindling.grader.master.Master;
@@ -97,6 +98,9 @@ public final class Launcher implements AutoCloseable {
             continue;
           }
           Reply reply = brief(kernel.run(libraries.offline(steps.get(i))));
+          if (sandbox != null && filledTheDisk(reply)) {
+            reply = Reply.lost(End.OUT_OF_MEMORY, List.of());
+          }
           if (reply.end() == End.KILLED && !signalled) {
             // The machine may have run short of memory, which is not the student's doing.
             signalled = true;
@@ -117,6 +121,13 @@ public final class Launcher implements AutoCloseable {
           "Grading was stopped, and may have taken away files that the notebook needed.");
     }
     return replies;
+  }
+
+  /** A sandbox's files are in memory, and once they fill it no later cell can be compiled. */
+  private static boolean filledTheDisk(Reply reply) {
+    return Stream.concat(
+            reply.traceback().stream(), reply.checks().stream().map(Reply.Check::message))
+        .anyMatch(text -> text.contains("No space left on device"));
   }
 
   /** Marking reads no printed output, so a notebook's worth of it is not kept. */

@@ -81,7 +81,7 @@ public record Reply(
       case FINISHED -> "";
       case THREW -> String.join("\n", traceback());
       case TIMED_OUT -> "It ran out of time.";
-      case OUT_OF_MEMORY -> "It ran out of memory, or started too many threads or processes.";
+      case OUT_OF_MEMORY -> "It ran out of memory, room for files, or threads.";
       case DIED, KILLED -> "It ended the kernel.";
     };
   }
