@@ -144,6 +144,9 @@
             <!-- Executors and JShell read java.class.path, so it must name the jars. -->
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <environmentVariables>
+              <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            </environmentVariables>
             <systemPropertyVariables>
               <kindling.python>${kindling.python}</kindling.python>
             </systemPropertyVariables>

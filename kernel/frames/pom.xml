@@ -31,7 +31,6 @@
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
-            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
         </configuration>
       </plugin>
