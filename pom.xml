@@ -52,6 +52,12 @@
         <artifactId>compiler</artifactId>
         <version>0.9.14</version>
       </dependency>
+      <!-- What Lets-Plot was built with. Its logger asks for an older one. -->
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>1.9.10</version>
+      </dependency>
       <dependency>
         <groupId>org.zeromq</groupId>
         <artifactId>jeromq</artifactId>
@@ -119,6 +125,8 @@
           <include>frames/*.java</include>
           <include>checks/*.java</include>
           <include>jupyter/Notebook.java</include>
+          <include>jupyter/plots/Plot.java</include>
+          <include>jupyter/plots/Chart.java</include>
         </includes>
       </resource>
     </resources>

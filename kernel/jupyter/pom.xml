@@ -9,6 +9,10 @@
   </parent>
   <artifactId>kindling-jupyter</artifactId>
 
+  <properties>
+    <lets-plot.version>4.1.0</lets-plot.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>kindling</groupId>
@@ -34,6 +38,38 @@
       <groupId>com.github.spullara.mustache.java</groupId>
       <artifactId>compiler</artifactId>
     </dependency>
+
+    <!-- Charts. Kotlin's logger is named for Gradle in their POMs, so Maven needs telling. -->
+    <dependency>
+      <groupId>org.jetbrains.lets-plot</groupId>
+      <artifactId>lets-plot-common</artifactId>
+      <version>${lets-plot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lets-plot</groupId>
+      <artifactId>platf-awt-jvm</artifactId>
+      <version>${lets-plot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.microutils</groupId>
+      <artifactId>kotlin-logging-jvm</artifactId>
+      <version>2.0.5</version>
+      <scope>runtime</scope>
+    </dependency>
+
+    <!-- The layout of the stage graph. Its POM leaves out the second. -->
+    <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.36.0</version>
+      <scope>runtime</scope>
+    </dependency>
+
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>

@@ -6,10 +6,13 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import kindling.jupyter.display.Values;
 import kindling.jupyter.errors.UserError;
+import kindling.jupyter.plots.Plot;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
+import tech.tablesaw.api.Table;
 
 /** The names that the kernel gives every notebook. */
 @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"}) // Set before a cell can read them.
@@ -37,11 +40,19 @@ public final class Notebook {
     screen.accept(Values.render(value));
   }
 
+  /** Starts a chart of a Dataset of any size: {@code plot(trips).hist("fare")}. */
+  public static Plot plot(Dataset<?> data) {
+    return Plot.of(data);
+  }
+
+  /** Starts a chart of a frame: {@code plot(f).line("day", "free_gb")}. */
+  public static Plot plot(Table table) {
+    return Plot.of(table);
+  }
+
   /** HTML to show as it is: {@code display(html("<b>done</b>"))}. */
   public static DisplayData html(String html) {
-    DisplayData data = new DisplayData(html);
-    data.putHTML(html);
-    return data;
+    return Values.both(html, html);
   }
 
   /** Markdown to show: {@code display(markdown("**done**"))}. */

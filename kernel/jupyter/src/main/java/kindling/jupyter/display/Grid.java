@@ -10,7 +10,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of text under headings, ready to show as HTML and as plain text. */
-public record Grid(List<Heading> headings, List<List<Cell>> rows, String footer) {
+public record Grid(List<Heading> headings, List<List<Cell>> rows, String footer)
+    implements Displayable {
   /** The most characters shown of one value. */
   static final int CELL_WIDTH = 100;
 
@@ -42,15 +43,19 @@ public record Grid(List<Heading> headings, List<List<Cell>> rows, String footer)
         "");
   }
 
-  /** Both forms. */
+  @Override
   public DisplayData display() {
-    DisplayData data = new DisplayData(text());
-    data.putHTML(
-        Templates.render("grid", Map.of("headings", headings, "rows", rows, "footer", footer)));
-    return data;
+    return Values.both(text(), html());
   }
 
-  private String text() {
+  /** The HTML form. */
+  public String html() {
+    return Templates.render(
+        "display/grid.html", Map.of("headings", headings, "rows", rows, "footer", footer));
+  }
+
+  /** The plain form. */
+  public String text() {
     List<List<Cell>> lines = new ArrayList<>();
     lines.add(headings.stream().map(h -> Cell.of(h.name, h.numeric)).toList());
     lines.addAll(rows);

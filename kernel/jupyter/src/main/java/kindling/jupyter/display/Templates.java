@@ -5,14 +5,14 @@ import com.github.mustachejava.MustacheFactory;
 import java.io.StringWriter;
 import java.util.Map;
 
-/** The HTML templates beside this class. They escape every value. */
-final class Templates {
-  private static final MustacheFactory FACTORY =
-      new DefaultMustacheFactory("kindling/jupyter/display");
+/** The HTML and SVG templates among the kernel's resources. They escape every value. */
+public final class Templates {
+  private static final MustacheFactory FACTORY = new DefaultMustacheFactory("kindling/jupyter");
 
   private Templates() {}
 
-  static String render(String name, Map<String, ?> values) {
-    return FACTORY.compile(name + ".html").execute(new StringWriter(), values).toString();
+  /** Fills one in: {@code Templates.render("display/note.html", Map.of("line", "Done"))}. */
+  public static String render(String file, Map<String, ?> values) {
+    return FACTORY.compile(file).execute(new StringWriter(), values).toString();
   }
 }

@@ -33,6 +33,9 @@ public final class Values {
     if (value instanceof DisplayData ready) {
       return ready;
     }
+    if (value instanceof Displayable shown) {
+      return shown.display();
+    }
     if (value instanceof Dataset<?> data) {
       return Tables.of(data).display();
     }
@@ -101,15 +104,20 @@ public final class Values {
 
   /** A line from the kernel that is neither a result nor an error. */
   public static DisplayData note(String line) {
-    DisplayData data = new DisplayData(line);
-    data.putHTML(Templates.render("note", Map.of("line", line)));
-    return data;
+    return both(line, Templates.render("display/note.html", Map.of("line", line)));
   }
 
   /** A link that opens in a new tab. */
   public static DisplayData link(String label, String address) {
-    DisplayData data = new DisplayData(label + ": " + address);
-    data.putHTML(Templates.render("link", Map.of("label", label, "address", address)));
+    return both(
+        label + ": " + address,
+        Templates.render("display/link.html", Map.of("label", label, "address", address)));
+  }
+
+  /** One output in its two forms. */
+  public static DisplayData both(String text, String html) {
+    DisplayData data = new DisplayData(text);
+    data.putHTML(html);
     return data;
   }
 }
