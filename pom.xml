@@ -124,6 +124,7 @@
         <includes>
           <include>frames/*.java</include>
           <include>checks/*.java</include>
+          <include>metrics/*.java</include>
           <include>jupyter/Notebook.java</include>
           <include>jupyter/plots/Plot.java</include>
           <include>jupyter/plots/Chart.java</include>

@@ -1,5 +1,6 @@
 """Drives Kindling as its users' tools do: by its command line and through jupyter_client."""
 
+import base64
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from xml.etree import ElementTree
 
 import psutil
 from jupyter_client import KernelManager
@@ -24,6 +26,10 @@ def eventually(condition, what):
         assert time.monotonic() < deadline, f"Gave up waiting until {what}"
         time.sleep(0.05)
     return value
+
+
+def texts(picture):
+    return ["".join(node.itertext()).strip() for node in picture.findall(".//{*}text")]
 
 
 class Installation:
@@ -50,10 +56,14 @@ class Installation:
 
 @dataclass
 class Outcome:
-    """What one request produced. `outputs` has (type, content) in order."""
+    """What one request produced. `outputs` has (type, content) in order.
+
+    The live progress line comes and goes with the machine's speed, so it is kept apart.
+    """
 
     reply: dict
     outputs: list = field(default_factory=list)
+    progress: list = field(default_factory=list)
 
     def of_type(self, kind):
         return [content for found, content in self.outputs if found == kind]
@@ -74,6 +84,18 @@ class Outcome:
     @property
     def notes(self):
         return "\n".join(c["data"]["text/plain"] for c in self.of_type("display_data"))
+
+    @property
+    def html(self):
+        return "".join(
+            content["data"].get("text/html", "") for _, content in self.outputs if "data" in content
+        )
+
+    @property
+    def pictures(self):
+        """The drawings, each parsed as the XML that a browser needs it to be."""
+        found = re.findall(r'"data:image/svg\+xml;base64,([^"]*)"', self.html)
+        return [ElementTree.fromstring(base64.b64decode(each)) for each in found]
 
     @property
     def traceback(self):
@@ -116,8 +138,13 @@ class Kernel:
         reply = self.reply(request)["content"]
         messages = self.published(request, lambda m: m["content"].get("execution_state") == "idle")
         chatter = ("status", "execute_input")
-        outputs = [(m["msg_type"], m["content"]) for m in messages if m["msg_type"] not in chatter]
-        return Outcome(reply, outputs)
+        outcome = Outcome(reply)
+        for kind, content in ((m["msg_type"], m["content"]) for m in messages):
+            if (content.get("transient") or {}).get("display_id", "").startswith("progress"):
+                outcome.progress.append((kind, content))
+            elif kind not in chatter:
+                outcome.outputs.append((kind, content))
+        return outcome
 
     def run(self, code, **options):
         return self.finish(self.client.execute(code, **{"allow_stdin": False, **options}))

@@ -8,7 +8,7 @@ import kindling.frames.Frame;
 import kindling.frames.spark.Schemas;
 import kindling.frames.vector.Words;
 import kindling.metrics.Activity;
-import kindling.metrics.Activity.Job;
+import kindling.metrics.Job;
 import kindling.metrics.Recorder;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.Dataset;
@@ -156,7 +156,7 @@ public final class Checks {
               .formatted(Words.count(rows, "row"), limit));
     }
     for (Job job : activity.jobs()) {
-      if (job.query() == Activity.NO_QUERY && RDD_COLLECTING.contains(job.action())) {
+      if (job.query() == Job.NO_QUERY && RDD_COLLECTING.contains(job.action())) {
         fail(
             "The work called %s on an RDD, whose rows Spark does not count. Collect a Dataset instead."
                 .formatted(job.action()));

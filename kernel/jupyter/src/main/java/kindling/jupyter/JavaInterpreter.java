@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import kindling.jupyter.diagnostics.LiveProgress;
 import kindling.jupyter.display.Values;
 import kindling.jupyter.editing.Completer;
 import kindling.jupyter.editing.Inspector;
@@ -38,6 +39,7 @@ final class JavaInterpreter implements Interpreter, Shell {
   private final SparkHost host;
   private final CompletableFuture<Repl> repl;
   private final Magics magics;
+  private final LiveProgress progress;
   private final Reports reports = new Reports();
   private final Exercises exercises = new Exercises(thrown -> reports.of(thrown, repl()::explain));
   private final IdleHeap idleHeap = new IdleHeap();
@@ -51,6 +53,7 @@ final class JavaInterpreter implements Interpreter, Shell {
     this.output = output;
     this.host = new SparkHost(spark, output);
     this.magics = new Magics(this, spark, scratch);
+    this.progress = new LiveProgress(spark, output);
     this.repl =
         CompletableFuture.supplyAsync(
             () -> start(loader), work -> new Thread(work, "jshell-start").start());
@@ -67,6 +70,11 @@ final class JavaInterpreter implements Interpreter, Shell {
     }
     host.serve(started);
     return started;
+  }
+
+  /** For a front end where someone is watching. */
+  void showProgress() {
+    progress.start();
   }
 
   void noteInNextCell(String line) {
@@ -93,6 +101,8 @@ final class JavaInterpreter implements Interpreter, Shell {
   private @Nullable DisplayData evaluate(String name, String code) throws CellFailure {
     try {
       idleHeap.cellBegins();
+      host.cellBegins(name);
+      progress.cellBegins();
       interruptedEarly = false;
       repl().runner().reset();
       if (interruptedEarly) {
@@ -112,6 +122,7 @@ final class JavaInterpreter implements Interpreter, Shell {
           ? reports.of(atStart)
           : reports.of(e, thrown -> null);
     } finally {
+      progress.cellEnds();
       host.afterCell();
       idleHeap.cellEnds();
     }

@@ -80,6 +80,7 @@ public final class KernelMain {
     Connection connection = new Connection(properties);
     Output output = new Output(connection);
     JavaInterpreter interpreter = new JavaInterpreter(loader, spark, output, scratch);
+    interpreter.showProgress();
     int others = scratch.sweep();
     if (others > 0) {
       Memory.shortage(others, Memory.total(), Memory.available())

@@ -6,6 +6,7 @@ import kindling.frames.embed.Embedding;
 import kindling.jupyter.display.Values;
 import kindling.jupyter.protocol.Output;
 import kindling.jupyter.spark.SparkService;
+import kindling.metrics.Job;
 import kindling.repl.Host;
 import kindling.repl.Repl;
 import kindling.repl.Variable;
@@ -20,13 +21,19 @@ import tech.tablesaw.columns.Column;
 /** Gives cells their Spark session. Plain Java runs at once; code that names Spark waits for it. */
 final class SparkHost implements Host {
   private static final List<String> NEED_SPARK =
-      List.of("org.apache.spark.", "kindling.frames.", "kindling.checks.");
+      List.of(
+          "org.apache.spark.",
+          "kindling.frames.",
+          "kindling.checks.",
+          "kindling.metrics.",
+          "kindling.jupyter.plots.");
 
   private final SparkService spark;
   private final Output output;
   private volatile @Nullable Repl repl;
   private @Nullable SparkSession inUse;
   private long waitNanos;
+  private volatile String cell = "";
 
   SparkHost(SparkService spark, Output output) {
     this.spark = spark;
@@ -37,6 +44,10 @@ final class SparkHost implements Host {
     repl = started;
   }
 
+  void cellBegins(String name) {
+    cell = name;
+  }
+
   @Override
   public void beforeStatement(Set<String> classNames) throws InterruptedException {
     if (classNames.stream().anyMatch(name -> name.startsWith("tech.tablesaw."))) {
@@ -44,8 +55,9 @@ final class SparkHost implements Host {
     }
     if (classNames.stream().anyMatch(name -> NEED_SPARK.stream().anyMatch(name::startsWith))) {
       awaitSpark();
+    } else {
+      prepareThread();
     }
-    prepareThread();
   }
 
   SparkSession awaitSpark() throws InterruptedException {
@@ -70,6 +82,7 @@ final class SparkHost implements Host {
     SparkSession session = spark.running();
     if (session != null && repl != null) {
       session.sparkContext().setInterruptOnCancel(true);
+      session.sparkContext().setLocalProperty(Job.CELL_PROPERTY, cell);
       session.sparkContext().setLocalProperty(Versions.PROPERTY, repl.codeVersions());
     }
   }

@@ -1,41 +1,59 @@
 package kindling.metrics;
 
 import java.util.List;
-import java.util.function.LongSupplier;
+import kindling.frames.vector.Words;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * What Spark ran while a {@link Recorder} listened.
  *
+ * @param stages those that ran
+ * @param skipped those that a job needed and found done
+ * @param queries those that ended
  * @param complete false if there was more than the recorder keeps
  */
-public record Activity(List<Job> jobs, List<Stage> stages, List<Query> queries, boolean complete) {
-  /** The query of a job that belongs to none, as an RDD's does. */
-  public static final long NO_QUERY = -1;
+public record Activity(
+    List<Job> jobs,
+    List<Stage> stages,
+    List<Stage> skipped,
+    List<Query> queries,
+    List<ExecutorState> executors,
+    boolean complete) {
 
-  /**
-   * One job.
-   *
-   * @param action the method that started it, such as "collect"
-   */
-  public record Job(int id, long query, String action) {}
+  private record Scan(String action, int source) {}
 
-  /**
-   * A stage that ran. Skipped ones are left out.
-   *
-   * @param shuffles whether it wrote a shuffle
-   * @param sources the ids of the RDDs that it read from their origin, not from a cache or shuffle
-   */
-  public record Stage(int id, Job job, boolean shuffles, List<Integer> sources) {}
+  /** Does some work and tells what it ran: {@code Activity.of(() -> df.count()).shuffles()}. */
+  public static Activity of(Runnable work) {
+    try (Recorder recorder = new Recorder(SparkSession.active())) {
+      work.run();
+      return recorder.activity();
+    }
+  }
 
-  /**
-   * One SQL execution that succeeded.
-   *
-   * @param rowsCollected how many rows came to the driver. Spark keeps no such figure for {@code
-   *     collect} and its relatives, so for those, asking runs the query's last stage again
-   */
-  public record Query(long id, String action, LongSupplier rowsCollected) {}
+  /** The figures of all tasks: {@code activity.totals().shuffleWriteBytes()}. */
+  public Totals totals() {
+    return jobs.stream().map(Job::totals).reduce(Totals.ZERO, Totals::plus);
+  }
 
-  private record Scan(long query, int job, int source) {}
+  /** When the first job started, in milliseconds since 1970: {@code activity.start()}. */
+  public long start() {
+    return jobs.stream().mapToLong(Job::start).min().orElse(0);
+  }
+
+  /** The time from then to the end of the last job: {@code activity.millis()}. */
+  public long millis() {
+    return jobs.stream().mapToLong(job -> job.start() + job.millis()).max().orElse(0) - start();
+  }
+
+  /** How many tasks can run at once: {@code activity.cores()}. */
+  public int cores() {
+    return executors.stream().filter(ExecutorState::active).mapToInt(ExecutorState::cores).sum();
+  }
+
+  /** The faults that the figures show: {@code activity.advice().isEmpty()}. */
+  public List<Advice> advice() {
+    return new Adviser(this).advice();
+  }
 
   /** How many shuffles were written: {@code activity.shuffles()}. */
   public long shuffles() {
@@ -48,17 +66,22 @@ public record Activity(List<Job> jobs, List<Stage> stages, List<Query> queries, 
    */
   public long scans() {
     return stages.stream()
-        .flatMap(stage -> stage.sources.stream().map(source -> scan(stage.job, source)))
+        .flatMap(stage -> stage.sources().stream().map(id -> new Scan(stage.job().actionId(), id)))
         .distinct()
         .count();
   }
 
-  private static Scan scan(Job job, int source) {
-    return new Scan(job.query, job.query == NO_QUERY ? job.id : 0, source);
-  }
-
   /** How many rows queries brought to the driver: {@code activity.rowsCollected()}. */
   public long rowsCollected() {
-    return queries.stream().mapToLong(query -> query.rowsCollected.getAsLong()).sum();
+    return queries.stream().mapToLong(query -> query.rowsCollected().getAsLong()).sum();
+  }
+
+  @Override
+  public String toString() {
+    return String.join(
+        ", ",
+        Words.count(jobs.size(), "job"),
+        Words.count(stages.size(), "stage"),
+        Words.count(totals().tasks(), "task"));
   }
 }

@@ -22,6 +22,8 @@ import org.apache.spark.storage.RDDBlockId;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.storage.StorageLevelMapper;
 import org.apache.spark.storage.StorageStatus;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -41,23 +43,48 @@ public final class Caches {
     List<Row> entries = new ArrayList<>();
     for (CachedData cached : datasets(session)) {
       CachedRDDBuilder builder = cached.cachedRepresentation().cacheBuilder();
-      String name =
-          builder
-              .tableName()
-              .getOrElse(() -> "Dataset" + Arrays.toString(cached.plan().schema().fieldNames()));
-      // The accessor would build the RDD, and that can run jobs.
-      if (Privates.read(builder, CachedRDDBuilder.class, "_cachedColumnBuffers")
-          instanceof RDD<?> rdd) {
+      if (rdd(cached) instanceof RDD<?> rdd) {
         rdds.remove(rdd.id());
-        entries.add(measure(name, rdd, stores));
+        entries.add(measure(name(cached), rdd, stores));
       } else {
-        entries.add(entry(name, builder.storageLevel(), 0, 0, 0));
+        entries.add(entry(name(cached), builder.storageLevel(), 0, 0, 0));
       }
     }
     for (RDD<?> rdd : rdds.values()) {
-      entries.add(measure(rdd.name() == null ? "RDD " + rdd.id() : rdd.name(), rdd, stores));
+      entries.add(measure(name(rdd), rdd, stores));
     }
     return entries;
+  }
+
+  /** The name under which {@link #list} shows an RDD. */
+  public static String name(SparkSession session, int rddId) {
+    for (CachedData cached : datasets(session)) {
+      if (rdd(cached) instanceof RDD<?> rdd && rdd.id() == rddId) {
+        return name(cached);
+      }
+    }
+    Option<RDD<?>> rdd = session.sparkContext().getPersistentRDDs().get(rddId);
+    return rdd.isEmpty() ? "RDD " + rddId : name(rdd.get());
+  }
+
+  private static String name(CachedData cached) {
+    return cached
+        .cachedRepresentation()
+        .cacheBuilder()
+        .tableName()
+        .getOrElse(() -> "Dataset" + Arrays.toString(cached.plan().schema().fieldNames()));
+  }
+
+  private static String name(RDD<?> rdd) {
+    return rdd.name() == null ? "RDD " + rdd.id() : rdd.name();
+  }
+
+  /** The accessor would build the RDD, and that can run jobs. */
+  private static @Nullable Object rdd(CachedData cached) {
+    return Privates.read(
+        cached.cachedRepresentation().cacheBuilder(),
+        CachedRDDBuilder.class,
+        "_cachedColumnBuffers");
   }
 
   /** Drops everything and waits until it is gone. A local checkpoint stays: it is the only copy. */

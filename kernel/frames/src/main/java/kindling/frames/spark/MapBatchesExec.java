@@ -2,6 +2,7 @@ package kindling.frames.spark;
 
 import com.google.common.collect.Iterators;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import kindling.frames.vector.Batch;
 import org.apache.spark.api.java.JavaRDD;
@@ -37,6 +38,7 @@ public final class MapBatchesExec extends CodegenNode {
   private final Seq<Attribute> inputs;
   private final Seq<Attribute> results;
   private @Nullable SQLMetric outputRows;
+  private @Nullable SQLMetric ownTime;
 
   /** Takes the node's parts in the order of {@link #productElement}. */
   public MapBatchesExec(
@@ -53,16 +55,21 @@ public final class MapBatchesExec extends CodegenNode {
     boolean resize = work.showsBatches();
     int rows = resize ? Settings.batchRows(conf()) : Settings.DEFAULT_BATCH_ROWS;
     SQLMetric counter = outputRows();
+    SQLMetric timer = ownTime();
     return session()
         .withActive(() -> PlanBatches.of(child, Scala.list(inputs), inStage, rows))
         .mapPartitions(
-            input ->
-                Iterators.transform(
-                    work.run(resize ? Batch.resize(input, rows, rows) : input),
-                    batch -> {
-                      counter.add(batch.rows());
-                      return batch;
-                    }));
+            input -> {
+              Stopwatch watch = new Stopwatch(timer);
+              Iterator<Batch> untimed =
+                  watch.without(resize ? Batch.resize(input, rows, rows) : input);
+              return Iterators.transform(
+                  watch.of(() -> work.run(untimed)),
+                  batch -> {
+                    counter.add(batch.rows());
+                    return batch;
+                  });
+            });
   }
 
   @Override
@@ -168,7 +175,8 @@ public final class MapBatchesExec extends CodegenNode {
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return new scala.collection.immutable.Map.Map1<>("numOutputRows", outputRows());
+    return new scala.collection.immutable.Map.Map2<>(
+        "numOutputRows", outputRows(), "ownTime", ownTime());
   }
 
   @Override
@@ -203,6 +211,13 @@ public final class MapBatchesExec extends CodegenNode {
 
   private List<Attribute> keys() {
     return Scala.list(inputs).subList(0, operator.keyColumns());
+  }
+
+  private synchronized SQLMetric ownTime() {
+    if (ownTime == null) {
+      ownTime = SQLMetrics.createNanoTimingMetric(sparkContext(), "time in this operator", -1);
+    }
+    return ownTime;
   }
 
   private synchronized SQLMetric outputRows() {

@@ -13,6 +13,7 @@ import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -33,6 +34,17 @@ final class PlanBatches {
    * generation. Rows are gathered {@code batchRows} at a time; ready-made batches keep their size.
    */
   static JavaRDD<Batch> of(
+      SparkPlan plan, List<Attribute> columns, boolean inStage, int batchRows) {
+    JavaRDD<Batch> batches = read(plan, columns, inStage, batchRows);
+    if (!(plan instanceof WholeStageCodegenExec)) {
+      return batches;
+    }
+    // The node's own code does not run, so it would not time its stage.
+    SQLMetric timer = plan.longMetric("pipelineTime");
+    return batches.mapPartitions(all -> new Stopwatch(timer).of(() -> all));
+  }
+
+  private static JavaRDD<Batch> read(
       SparkPlan plan, List<Attribute> columns, boolean inStage, int batchRows) {
     Source source = source(plan, columns, inStage);
     int[] positions = source.positions();

@@ -30,6 +30,16 @@ public final class Words {
             Locale.ROOT, "%.1f %cB", bytes / Math.pow(1024, power), "KMGT".charAt(power - 1));
   }
 
+  /** Writes "85 ms", "1.2 s" or "3 min 20 s". */
+  public static String millis(long millis) {
+    if (millis < 1000) {
+      return millis + " ms";
+    }
+    return millis < 60_000
+        ? String.format(Locale.ROOT, "%.1f s", millis / 1000.0)
+        : String.format(Locale.ROOT, "%,d min %d s", millis / 60_000, millis / 1000 % 60);
+  }
+
   /** Writes a value for a message: text in quotes, and anything long cut short. */
   public static String value(@Nullable Object value) {
     String text = text(value);

@@ -58,7 +58,7 @@ final class Tables {
 
   private static Column text(Column column, DataType type) {
     Column whole = type.equals(DataTypes.BinaryType) ? hex(column) : column.cast("string");
-    return substring(whole, 1, Grid.CELL_WIDTH + 1);
+    return substring(whole, 1, Grid.CELL_WIDTH + 1).as("shown");
   }
 
   static Grid of(Table table) {

@@ -2,6 +2,8 @@ package kindling.jupyter.magics;
 
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import javax.lang.model.SourceVersion;
+import kindling.jupyter.errors.UserError;
 import kindling.repl.CompileError;
 import kindling.repl.Result;
 import kindling.repl.Source;
@@ -23,6 +25,17 @@ record Magic(String usage, String summary, Action action) {
 
   String name() {
     return usage.split(" ", 2)[0];
+  }
+
+  /** The name of a variable that follows a cell magic, or nothing. */
+  static String variable(Source arguments, String magic) {
+    String name = arguments.text().strip();
+    if (!name.isEmpty() && (!SourceVersion.isName(name) || name.contains("."))) {
+      throw new UserError(
+          "\"%s\" is not a variable's name. The code starts on the line after %s."
+              .formatted(name, magic));
+    }
+    return name;
   }
 
   /** Splits arguments at spaces outside quotation marks. Backslashes are ordinary characters. */

@@ -47,6 +47,7 @@ public final class Magics {
     Timing timing = new Timing(shell);
     SparkMagics session = new SparkMagics(shell, spark);
     Libraries libraries = new Libraries(shell, spark, scratch);
+    Diagnostics diagnostics = new Diagnostics(shell);
     all =
         List.of(
             new Magic(
@@ -58,6 +59,16 @@ public final class Magics {
                 "%timeit CODE",
                 "Times one line over many runs, after a warm-up", timing::repeatedly),
             new Magic("%%timeit", "The same for the cell", timing::repeatedly),
+            new Magic(
+                "%%profile [NAME]",
+                "Shows the cell's jobs, timeline, stages, plans and advice, and keeps the figures as NAME",
+                diagnostics::profile),
+            new Magic("%jobs [N]", "Lists the latest jobs", diagnostics::jobs),
+            new Magic("%executors", "Lists the executors", diagnostics::executors),
+            new Magic("%storage", "Lists what is cached", diagnostics::storage),
+            new Magic(
+                "%plan DATASET",
+                "Shows the logical and physical plans, and runs nothing", diagnostics::plan),
             new Magic("%vars", "Lists the variables", (arguments, body) -> variables()),
             new Magic("%load FILE", "Runs a file of Java", (arguments, body) -> load(arguments)),
             new Magic(
@@ -110,7 +121,7 @@ public final class Magics {
           throw new UserError(
               magic.name() + " applies to a whole cell, so it must come first in it.");
         }
-        show(result);
+        shell.show(result);
         shell.repl().run(code.part(done, line.start()));
         Source arguments = code.part(line.end(1), line.end());
         result = magic.action().run(arguments, arguments);
@@ -120,14 +131,8 @@ public final class Magics {
     if (masked.substring(done).isBlank()) {
       return result;
     }
-    show(result);
+    shell.show(result);
     return shell.repl().run(code.part(done, text.length()));
-  }
-
-  private void show(@Nullable Result result) throws ExecutionException {
-    if (result != null) {
-      shell.display(shell.call(() -> Values.render(result.value())));
-    }
   }
 
   private boolean isMagic(String name) {

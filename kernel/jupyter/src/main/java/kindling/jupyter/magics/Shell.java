@@ -2,6 +2,7 @@ package kindling.jupyter.magics;
 
 import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import java.util.concurrent.ExecutionException;
+import kindling.jupyter.display.Values;
 import kindling.repl.CompileError;
 import kindling.repl.Repl;
 import kindling.repl.Result;
@@ -29,4 +30,11 @@ public interface Shell {
 
   /** Shows something under the cell. */
   void display(DisplayData data);
+
+  /** Shows a result, if there is one, before the cell has ended. */
+  default void show(@Nullable Result result) throws ExecutionException {
+    if (result != null) {
+      display(call(() -> Values.render(result.value())));
+    }
+  }
 }

@@ -72,6 +72,7 @@ final class SparkMagics {
   Result ui(Source arguments, Source body) throws ExecutionException {
     return shell.call(
         () -> {
+          shell.spark();
           String link = spark.uiLink();
           if (link == null) {
             throw new UserError(

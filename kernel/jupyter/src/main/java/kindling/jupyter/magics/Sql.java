@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.lang.model.SourceVersion;
 import kindling.jupyter.errors.UserError;
 import kindling.repl.CompileError;
 import kindling.repl.Result;
@@ -34,12 +33,7 @@ final class Sql implements Magic.Action {
   @Override
   public @Nullable Result run(Source arguments, Source body)
       throws CompileError, ExecutionException {
-    String name = arguments.text().strip();
-    if (!name.isEmpty() && (!SourceVersion.isName(name) || name.contains("."))) {
-      throw new UserError(
-          "\"%s\" is not a variable's name. The query starts on the line after %%%%sql."
-              .formatted(name));
-    }
+    String name = Magic.variable(arguments, "%%sql");
     List<String> statements = statements(body.text());
     if (statements.isEmpty()) {
       throw new UserError("%%sql needs a query on the lines below it.");

@@ -6,6 +6,7 @@ import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import io.github.spencerpark.jupyter.messages.MessageContext;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import io.github.spencerpark.jupyter.messages.publish.PublishDisplayData;
+import io.github.spencerpark.jupyter.messages.publish.PublishUpdateDisplayData;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -34,13 +35,15 @@ public final class Output {
 
   private static final class Cell {
     final MessageContext request;
+    final boolean silent;
     int characters;
     int messages;
     boolean muted;
 
-    Cell(MessageContext request, boolean muted) {
+    Cell(MessageContext request, boolean silent) {
       this.request = request;
-      this.muted = muted;
+      this.silent = silent;
+      this.muted = silent;
     }
   }
 
@@ -178,6 +181,16 @@ public final class Output {
     if (cell != null && admitMessage(cell)) {
       connection.publish(
           cell.request, MessageType.PUBLISH_DISPLAY_DATA, new PublishDisplayData(data));
+    }
+  }
+
+  /** Replaces what the running cell displayed with the same display id. */
+  public synchronized void update(DisplayData data) {
+    if (current != null && !current.silent) {
+      connection.publish(
+          current.request,
+          MessageType.PUBLISH_UPDATE_DISPLAY_DATA,
+          new PublishUpdateDisplayData(data));
     }
   }
 

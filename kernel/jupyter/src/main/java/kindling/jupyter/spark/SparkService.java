@@ -12,6 +12,7 @@ import kindling.frames.embed.Embedding;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.errors.UserError;
+import kindling.metrics.History;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -48,6 +49,7 @@ public final class SparkService {
             }
             SparkSession next = SparkSession.builder().config(conf).getOrCreate();
             SessionInternals.prepare(next, previous);
+            History.start(next);
             started.complete(next);
             // On a core that the first cell, which mostly plans, leaves free.
             Embedding.warmUp();
@@ -143,9 +145,10 @@ public final class SparkService {
     added.forEach(jar -> spark.sparkContext().addJar(jar.toUri().toString()));
   }
 
-  /** The Spark UI's address with its token; null if the UI is off. */
-  public @Nullable String uiLink() throws InterruptedException {
-    Option<String> address = await().sparkContext().uiWebUrl();
+  /** The Spark UI's address with its token; null if the UI or the session is off. */
+  public @Nullable String uiLink() {
+    SparkSession spark = running();
+    Option<String> address = spark == null ? Option.empty() : spark.sparkContext().uiWebUrl();
     // The UI listens on loopback even when the driver's own address is on a cluster's network.
     return address.isEmpty()
         ? null

@@ -88,6 +88,12 @@ final class SparkSettings {
         .setIfMissing("spark.sql.warehouse.dir", scratch.folder("warehouse").toUri().toString())
         .setIfMissing("spark.ui.port", "0")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
+        // The UI's own history is in the kernel's heap. Spark would keep 100,000 tasks of each
+        // stage.
+        .setIfMissing("spark.ui.retainedJobs", "200")
+        .setIfMissing("spark.ui.retainedStages", "200")
+        .setIfMissing("spark.ui.retainedTasks", "2000")
+        .setIfMissing("spark.sql.ui.retainedExecutions", "100")
         // A task that overflows its stack or the heap fails its job, not the JVM that it shares.
         .setIfMissing("spark.executor.killOnFatalError.depth", "0")
         // Isolation gives SQL jobs a class loader of their own, and so a second copy of each class.
