@@ -144,7 +144,9 @@ def test_the_sessions_tables(cluster):
 
 def test_plan_shows_three_plans_and_runs_nothing(kernel):
     before = kernel.value("%jobs 1")
-    plans = kernel.value('%plan spark.range(9).filter("id > 1 + 1").groupBy("id").count();')
+    plans = kernel.value(
+        '%plan spark.range(9).filter("id > 1 + 1").groupBy(expr("id % 2")).count();'
+    )
     logical, optimised, physical = plans.split("\n\n")
     assert "(1 + 1)" in logical and "Filter (id > 2)" in optimised and "HashAggregate" in physical
     assert kernel.value("%jobs 1") == before

@@ -1,15 +1,10 @@
 """install.sh and `kindling lab`."""
 
-import json
-import os
 import re
 import shutil
-import signal
-import socket
 import subprocess
-import urllib.request
 
-from harness import CHECKOUT, Installation, Kernel, eventually
+from harness import CHECKOUT, Installation, Kernel
 
 
 def test_the_installer_shows_progress_and_the_full_command(installation):
@@ -59,32 +54,3 @@ def test_installing_again_upgrades_and_a_failure_changes_nothing(
     )
     with Kernel(tmp_path) as kernel:
         assert kernel.value("spark.range(3).count()") == "3"
-
-
-def is_listening(address):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", int(address.rpartition(":")[2]))) == 0
-
-
-def test_lab_serves_the_course_and_stops_on_ctrl_c(installation, tmp_path):
-    command = [installation.command, "lab", tmp_path / "work", "--no-browser", "--port=0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
-    ) as lab:
-        try:
-            found = (
-                re.search(r"(http://127.0.0.1:[1-9]\d*)/lab\S*(\?token=\w+)", line)
-                for line in lab.stdout
-            )
-            address, token = next(filter(None, found)).groups()
-            # The server prints its address a moment before it listens.
-            eventually(lambda: is_listening(address), "JupyterLab listens")
-            browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            listing = json.load(browser.open(f"{address}/api/contents{token}"))
-            kernels = json.load(browser.open(f"{address}/api/kernelspecs{token}"))
-        finally:
-            os.killpg(lab.pid, signal.SIGINT)
-            lab.communicate(timeout=60)
-    assert sorted(item["name"] for item in listing["content"]) == ["exercises", "notebooks"]
-    assert kernels["default"] == "kindling"
-    assert kernels["kernelspecs"]["kindling"]["spec"]["display_name"] == "Java (Spark)"

@@ -5,6 +5,9 @@ import time
 import pytest
 from harness import Kernel, eventually
 
+# A loop that never calls back into notebook code.
+IN_A_LIBRARY = "LongStream.range(0, Long.MAX_VALUE).asDoubleStream().sum();"
+
 
 def interrupt(kernel, code):
     """Interrupts the code once it has created the file whose path stands for STARTED."""
@@ -12,6 +15,7 @@ def interrupt(kernel, code):
     started = f'Files.writeString(Path.of("{marker}"), "")'
     request = kernel.client.execute(code.replace("STARTED", started))
     eventually(marker.exists, "the code starts")
+    time.sleep(0.2)  # Lets it get past that write and into its loop.
     kernel.manager.interrupt_kernel()
     return kernel.finish(request)
 
@@ -31,18 +35,21 @@ def is_idle(kernel):
         "STARTED; Thread.sleep(99_000);",
         "STARTED; while (true) {}",
         "STARTED; while (true) { try { Thread.sleep(99_000); } catch (Throwable t) {} }",
-        "long fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); } STARTED; fib(90)",
-        "STARTED; LongStream.range(0, Long.MAX_VALUE).parallel().map(x -> x * x).sum()",
+        "STARTED; fib(90);",
+        "STARTED; LongStream.range(0, Long.MAX_VALUE).parallel().map(x -> x * x).sum();",
+        "STARTED; " + IN_A_LIBRARY,
     ],
 )
 def test_the_driver_stops(kernel, code):
     kernel.value("var kept = List.of(1);")
-    assert interrupt(kernel, code).reply["ename"] == "Interrupted"
+    kernel.value("long fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }")
+    # In one block, or the interrupt would come while the loop was still being compiled.
+    assert "data are kept" in interrupt(kernel, "{" + code + "}").traceback
     eventually(lambda: is_idle(kernel), "the processors are idle")
     assert kernel.value("kept") == "[1]"
 
 
-@pytest.mark.parametrize("body", ["Thread.sleep(99_000);", "while (x >= 0) {}"])
+@pytest.mark.parametrize("body", ["Thread.sleep(99_000);", "while (x >= 0) {}", IN_A_LIBRARY])
 def test_tasks_stop_and_the_cache_survives(either, body):
     either.value("var warm = spark.range(0, 4, 1, 2).cache(); warm.count()")
     job = f'warm.select(udf("long", (Long x) -> {{ STARTED; {body} return x; }}).apply("id")).collect()'

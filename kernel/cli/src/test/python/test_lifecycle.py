@@ -1,5 +1,7 @@
 """A kernel from start to end: what it prints, what it opens to others, what it leaves behind."""
 
+import contextlib
+import fcntl
 import http.cookiejar
 import ipaddress
 import os
@@ -91,6 +93,19 @@ os._exit(0)"""
         parent.stdin.write(b"\n")
     eventually(lambda: has_ended(orphan), "the orphaned kernel ends")
     assert not scratch.exists()
+
+
+def test_a_kernel_that_starts_among_too_many_says_how_to_stop_them(installation, tmp_path):
+    others = psutil.virtual_memory().total // 2**30 + 1
+    with contextlib.ExitStack() as held:
+        # A running kernel is known by the lock in its folder.
+        for number in range(others):
+            folder = tmp_path / f"kindling.{number}"
+            folder.mkdir()
+            fcntl.lockf(held.enter_context(open(folder / "lock", "w")), fcntl.LOCK_EX)
+        with Kernel(tmp_path, TMPDIR=str(tmp_path)) as kernel:
+            note = kernel.run("1").notes
+    assert f"{others} other Kindling kernels are running" in note and "shut down" in note
 
 
 def test_another_transport_is_refused_by_name(installation, tmp_path):

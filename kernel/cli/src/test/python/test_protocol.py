@@ -2,6 +2,7 @@
 
 import datetime
 import queue
+from pathlib import Path
 
 import pytest
 import zmq
@@ -83,6 +84,32 @@ def test_stdin(kernel):
     assert answer(kernel, "new String(System.in.readNBytes(2))", "hello")[1] == "he"
     assert answer(kernel, "System.in.read()", "é")[1] == "195"
     assert "nobody can answer" in kernel.error("new Scanner(System.in).nextLine()")
+
+
+def test_printed_text_is_the_prompt_and_neither_it_nor_the_answer_is_logged(kernel):
+    code = '{ System.out.print("Hello\\nPass" + "word: "); new Scanner(System.in).nextLine(); }'
+    request = kernel.client.execute(code, allow_stdin=True)
+    prompt = kernel.client.get_stdin_msg(timeout=PATIENCE)["content"]["prompt"]
+    kernel.client.input("swordfish")
+    # A batch of output may leave just before the read, and then the text is there already.
+    printed = kernel.finish(request).stream("stdout")
+    assert printed + prompt == "Hello\nPassword: " and "\n" not in prompt
+    log = Path(kernel.value('System.getProperty("kindling.log")')).read_text()
+    key = kernel.client.session.key.decode()
+    assert not any(secret in log for secret in ("swordfish", key, "execute_request"))
+
+
+def test_a_requests_metadata_changes_nothing(kernel):
+    metadata = {
+        "cellId": "a1",
+        "deletedCells": [],
+        "recordTiming": False,
+        "nbgrader": {"points": 2},
+    }
+    content = {"code": "1 + 1", "silent": False, "store_history": True}
+    request = kernel.client.session.msg("execute_request", content, metadata=metadata)
+    kernel.client.shell_channel.send(request)
+    assert kernel.finish(request["header"]["msg_id"]).result == "2"
 
 
 def test_an_abandoned_prompt_does_not_block_the_next(kernel):

@@ -9,6 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import kindling.repl.runtime.CellThread;
+import kindling.repl.runtime.Force;
 import kindling.repl.runtime.Interrupted;
 import kindling.repl.runtime.Interrupts;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class Runner {
   private static final int RESERVE_BYTES = 32 << 20;
   private static final long TICK_MILLIS = 50;
   private static final int TICKS_BEFORE_FORCE = 20;
-  private static final int TICKS_BEFORE_GIVING_UP = 28;
+  private static final int TICKS_BEFORE_GIVING_UP = 30;
 
   private final ClassLoader loader;
   private final Runnable onInterrupt;
@@ -112,7 +113,7 @@ public final class Runner {
         onInterrupt.run();
         worker.thread.interrupt();
         if (tick == TICKS_BEFORE_FORCE) {
-          Interrupts.force(worker.thread);
+          Force.toThrow(worker.thread, new Interrupted());
         }
         if (finishes(result)) {
           onInterrupt.run();
@@ -125,7 +126,7 @@ public final class Runner {
       worker = new Worker(loader);
       return new Interrupted(
           """
-          The cell was interrupted, but it is inside library code that Java cannot stop.
+          The cell was interrupted, but it is inside a call that Java cannot stop.
           That call runs on in the background. Variables are kept; restart the kernel to end it.""");
     } finally {
       Interrupts.stopCell(false);

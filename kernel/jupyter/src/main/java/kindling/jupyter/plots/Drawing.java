@@ -103,7 +103,7 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
     int floor = (int) Math.ceil(powers.getMin()) - 1;
     List<Integer> steps =
         IntStream.rangeClosed(0, (int) Math.ceil(powers.getMax()) - floor).boxed().toList();
-    scale.put("breaks", steps);
+    scale.put("breaks", steps.stream().map(Integer::doubleValue).toList());
     scale.put(
         "labels",
         steps.stream()

@@ -35,7 +35,7 @@ final class SparkSettings {
 
   /** The jars that a cluster's Spark lacks and functions need. */
   private static final String EXECUTOR_JARS =
-      "(kindling-(repl|frames|jupyter|checks|forecast)|tablesaw|fastutil|classgraph|junit|opentest4j).*\\.jar";
+      "(kindling-(repl|frames|jupyter|checks|forecast)|jna-|tablesaw|fastutil|classgraph|junit|opentest4j).*\\.jar";
 
   private SparkSettings() {}
 

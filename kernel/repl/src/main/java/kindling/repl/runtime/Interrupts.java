@@ -39,14 +39,6 @@ public final class Interrupts {
     update();
   }
 
-  /** The last resort for a loop inside a library. Java 20 took it away. */
-  @SuppressWarnings({"deprecation", "removal"})
-  public static void force(Thread thread) {
-    if (Runtime.version().feature() < 20) {
-      thread.stop();
-    }
-  }
-
   private static void update() {
     MethodHandle target = cell || tasks ? CHECK : IDLE;
     if (SITE.getTarget() != target) {

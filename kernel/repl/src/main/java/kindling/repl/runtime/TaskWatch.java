@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.PluginContext;
@@ -52,7 +53,7 @@ public final class TaskWatch implements SparkPlugin {
             if (task.isInterrupted()
                 && checksSinceCancel.merge(task, 1, Integer::sum) == CHECKS_BEFORE_FORCE
                 && isInNotebookCode(thread)) {
-              Interrupts.force(thread);
+              Force.toThrow(thread, new TaskKilledException("interrupted"));
             }
           });
       Interrupts.stopTasks(!checksSinceCancel.isEmpty());
