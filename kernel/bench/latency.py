@@ -1,4 +1,4 @@
-"""Times the installed kernel itself: a trivial cell, an interrupt, and what a hot loop pays."""
+"""Times the installed kernel itself: round trips beside other kernels, interrupts and listening."""
 
 import statistics
 import subprocess
@@ -6,8 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from jupyter_client import BlockingKernelClient, KernelManager
-from jupyter_client.manager import start_new_kernel
+from notebook_client import Notebook
 
 # The same source runs as a cell, whose loops can be interrupted, and as a class from javac.
 LOOPS = """
@@ -25,59 +24,87 @@ public class NAME {
 BUSY = {
     "a sleep": "Thread.sleep(99_000);",
     "a loop": "while (true) {}",
+    "a loop inside a library": "LongStream.range(0, Long.MAX_VALUE).asDoubleStream().sum()",
     "loops in tasks": "sc.parallelize(List.of(1, 2), 2).foreach(x -> { while (true) {} });",
 }
+COMPLETED = {"kindling": '"text".toUp', "java": '"text".toUp', "python3": "str.upp"}
+JOB = "sc.parallelize(List.of(1, 2), 2).count()"
+
+# The time that Spark's bus spends in the listener, against the time of a job of many short tasks.
+LISTENING = """
+var listening = sc.sc().env().metricsSystem().getSourcesByName("LiveListenerBus").head()
+    .metricRegistry().timer("listenerProcessingTime.kindling.metrics.spark.Listener");
+double listened() { return listening.getCount() * listening.getSnapshot().getMean(); }
+void listen() {
+  double before = listened(), start = System.nanoTime();
+  spark.range(0, 20_000_000, 1, 2000).groupBy(expr("id % 10")).count().collectAsList();
+  System.out.println(100 * (listened() - before) / (System.nanoTime() - start));
+}"""
 
 
-def seconds(client: BlockingKernelClient, code: str) -> float:
-    start = time.perf_counter()
-    reply = client.execute_interactive(code, output_hook=lambda message: None)["content"]
-    assert reply["status"] == "ok", reply
-    return time.perf_counter() - start
+def round_trips(notebook: Notebook) -> None:
+    times = [notebook.seconds(f"1 + {n}") for n in range(1005)]
+    early, late = (statistics.median(times[cell - 5 : cell + 5]) * 1000 for cell in (10, 1000))
+    completions = []
+    for _ in range(20):
+        start = time.perf_counter()
+        assert notebook.client.complete(COMPLETED[notebook.kernel], reply=True)["content"][
+            "matches"
+        ]
+        completions.append((time.perf_counter() - start) * 1000)
+    print(
+        f"{notebook.kernel}: cell 10 in {early:.0f} ms, cell 1,000 in {late:.0f} ms,",
+        f"a completion in {statistics.median(completions):.0f} ms",
+    )
 
 
-def round_trips(client: BlockingKernelClient) -> None:
-    times = [seconds(client, f"1 + {n}") for n in range(1005)]
-    for cell in 10, 1000:
-        print(f"Cell {cell}: {statistics.median(times[cell - 5 : cell + 5]) * 1000:.0f} ms")
-
-
-def interrupts(manager: KernelManager, client: BlockingKernelClient) -> None:
+def interrupts(notebook: Notebook) -> None:
     for name, code in BUSY.items():
-        client.execute(code)
+        notebook.client.execute(code)
         time.sleep(3)
         start = time.perf_counter()
-        manager.interrupt_kernel()
-        assert client.get_shell_msg()["content"]["ename"] == "Interrupted"
-        seconds(client, "sc.parallelize(List.of(1, 2), 2).count()")
+        notebook.manager.interrupt_kernel()
+        assert notebook.client.get_shell_msg()["content"]["ename"] == "Interrupted"
+        notebook.printed(JOB)
         print(f"From interrupting {name} to the end of the next job: ", end="")
         print(f"{time.perf_counter() - start:.2f} s")
 
 
-def hot_loop(client: BlockingKernelClient) -> None:
+def hot_loop(notebook: Notebook) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "Plain.java")
         source.write_text("package plain;" + LOOPS.replace("NAME", "Plain"))
         subprocess.run(["javac", "--release", "17", "-d", folder, source], check=True)
-        seconds(client, f"%classpath {folder}")
-    seconds(client, LOOPS.replace("NAME", "Linked"))
+        notebook.printed(f"%classpath {folder}")
+    notebook.printed(LOOPS.replace("NAME", "Linked"))
     pairs = [
-        [seconds(client, f"{name}.run();") for name in ("Linked", "plain.Plain")] for _ in range(12)
+        [notebook.seconds(f"{name}.run();") for name in ("Linked", "plain.Plain")]
+        for _ in range(12)
     ]
     linked, plain = (statistics.median(times[3:]) for times in zip(*pairs))
     print(f"Hot loop: {linked:.3f} s from a cell, {plain:.3f} s from javac")
 
 
+def listening(notebook: Notebook) -> None:
+    notebook.printed(LISTENING)
+    for name, cell in ("Listening", "listen();"), ("Profiling", "%%profile\nlisten();"):
+        shares = [notebook.numbers(cell)[0] for _ in range(3)]
+        print(f"{name} to a job of 2,000 tasks: {statistics.median(shares):.1f}% of its time")
+
+
+def idle_memory(notebook: Notebook) -> None:
+    time.sleep(65)
+    print(f"Idle after all this: {notebook.resident_bytes() >> 20} MB")
+
+
 def main() -> None:
-    manager, client = start_new_kernel(kernel_name="kindling")
-    try:
-        seconds(client, "sc.parallelize(List.of(1, 2), 2).count()")
-        round_trips(client)
-        interrupts(manager, client)
-        hot_loop(client)
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel()
+    for peer in "python3", "java":
+        with Notebook(peer) as notebook:
+            round_trips(notebook)
+    with Notebook("kindling") as notebook:
+        notebook.printed(JOB)
+        for part in round_trips, interrupts, hot_loop, listening, idle_memory:
+            part(notebook)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ spark.range(0, (long) (7_600_000 * SCALE), 1, 4)
         pick(15, 8000) + " / 100 as total_amount",
         "if(" + pick(16, 3) + " = 0, 2.5d, null) as congestion_surcharge")
     .write()
+    .mode("overwrite")
     .parquet(DATA + "/taxi");
 // %%
 Frame trips = toFrame(spark.read().parquet(DATA + "/taxi"));

@@ -1,4 +1,3 @@
-spark.conf.set("spark.sql.session.timeZone", "UTC")
 # %%
 trips = spark.read.parquet(DATA + "/taxi").toPandas()
 # %%

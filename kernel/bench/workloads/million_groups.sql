@@ -1,0 +1,3 @@
+CREATE OR REPLACE TEMPORARY VIEW triples AS
+SELECT id % {1000000} AS k, pmod(xxhash64(id), 10000) / 100 AS v
+FROM range(0, {3000000}, 1, 4);

@@ -1,0 +1,3 @@
+INSERT OVERWRITE DIRECTORY '{DATA}/shown' USING parquet
+SELECT id, id % 5000 AS k, pmod(xxhash64(id), 99999) / 100 AS v, concat('c', id % 300) AS s
+FROM range(0, {5000000}, 1, 4);
