@@ -1,54 +1,212 @@
-"""The installed lessons and exercises."""
+"""The installed lessons and exercises. `-k 05` tries one lesson and its exercise alone."""
 
-import csv
+import copy
+import os
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
+from coursework import answered, code, notebook, rows, save
 from harness import CHECKOUT
 
-LESSONS = sorted(path.name for path in (CHECKOUT / "notebooks").glob("*.ipynb"))
-MASTERS = sorted(path.name for path in (CHECKOUT / "solutions").glob("*.ipynb"))
+LESSONS = sorted(path.stem for path in (CHECKOUT / "notebooks").glob("*.ipynb"))
+MASTERS = sorted(path.stem for path in (CHECKOUT / "solutions").glob("*.ipynb"))
+ANSWERS = CHECKOUT / "kernel/cli/src/test/python/answers"
+KINDS = "other", "hard-coded", "mistake"
 
 
-def errors(notebook):
-    outputs = [cell.get("outputs", []) for cell in notebook.cells]
+def read(folder, name):
+    return nbformat.read(CHECKOUT / folder / f"{name}.ipynb", 4)
+
+
+def role(cell):
+    return cell.metadata.get("nbgrader", {})
+
+
+def questions(book):
+    """Each answer cell's id, with the ids and points of the tests up to the next answer."""
+    found = {}
+    for each in map(role, book.cells):
+        if each.get("solution") and not each["grade"]:
+            tests = found[each["grade_id"]] = {}
+        elif each.get("grade") and not each["solution"]:
+            tests[each["grade_id"]] = each["points"]
+    return found
+
+
+def answers(name):
+    """The trial answers by (cell id, kind)."""
+    text = (ANSWERS / f"{name}.txt").read_text(encoding="utf-8")
+    parts = re.split(r"^=== (\S+) (\S+)\n", text, flags=re.MULTILINE)
+    return dict(zip(zip(parts[1::3], parts[2::3]), parts[3::3]))
+
+
+def sources(name, student):
+    """What this student wrote in the exercise's answer cells."""
+    if student == "untouched":
+        cells = read("exercises", name).cells
+        return {role(c)["grade_id"]: c.source for c in cells if role(c).get("solution")}
+    return {cell: text for (cell, kind), text in answers(name).items() if kind == student}
+
+
+def joined(books):
+    """One notebook of several, which saves a kernel start for each. Ids get the book's name."""
+    cells = []
+    for name, book in books.items():
+        for cell in copy.deepcopy(book.cells):
+            cell.id = f"cell-{len(cells)}"
+            if role(cell):
+                role(cell).grade_id = f"{name}-{role(cell).grade_id}"
+            cells.append(cell)
+        cells.append(code(f"uncacheAll(); // The end of {name}."))
+    return notebook(*cells)
+
+
+class Runs:
+    """Runs the commands that the selected tests need, two at a time."""
+
+    def __init__(self, installation, folder, pool, selected):
+        self.installation = installation
+        self.course = installation.release / "course"
+        self.folder = folder
+        self.pool = pool
+        # The longest job goes first.
+        if selected("grades"):
+            self.grading = self.grade(selected("grades"))
+        self.lessons = {name: self.run(name) for name in selected("ran")}
+        self.releases = {name: self.release(name) for name in selected("released")}
+
+    def start(self, *arguments):
+        """Returns a function that waits until the command has succeeded."""
+        # These kernels end too soon for the optimising compiler to pay.
+        environment = {**os.environ, "KINDLING_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1"}
+        job = self.pool.submit(self.installation.run, *arguments, cwd=self.folder, env=environment)
+
+        def wait():
+            done = job.result()
+            assert done.returncode == 0, done.stdout + done.stderr
+
+        return wait
+
+    def run(self, name):
+        lesson = shutil.copy(self.course / f"notebooks/{name}.ipynb", self.folder)
+        return self.start("run", lesson, "--out", lesson)
+
+    def release(self, name):
+        return self.start("release", self.course / f"solutions/{name}.ipynb", "--out", "released")
+
+    def grade(self, names):
+        masters = {name: read("solutions", name) for name in names}
+        master = save(joined(masters), self.folder / "master/course.ipynb")
+        for student in "untouched", *KINDS:
+            work = {name: answered(masters[name], **sources(name, student)) for name in names}
+            save(joined(work), self.folder / f"class/{student}.ipynb")
+        return self.start("grade", "class", "--master", master, "--out", "grades", "--jobs", "1")
+
+
+@pytest.fixture(scope="module")
+def runs(request, installation, tmp_path_factory):
+    def selected(fixture):
+        tests = [test for test in request.session.items if test.module is request.module]
+        return sorted({t.callspec.params["name"] for t in tests if fixture in t.fixturenames})
+
+    with ThreadPoolExecutor(2) as pool:
+        yield Runs(installation, tmp_path_factory.mktemp("course"), pool, selected)
+        pool.shutdown(cancel_futures=True)
+
+
+@pytest.fixture
+def ran(runs, name):
+    runs.lessons[name]()
+    return nbformat.read(runs.folder / f"{name}.ipynb", 4)
+
+
+@pytest.fixture
+def released(runs, name):
+    runs.releases[name]()
+    return runs.folder / f"released/{name}.ipynb"
+
+
+@pytest.fixture
+def grades(runs, name):
+    """Gives, for one student, each question's share of its points and its feedback."""
+    runs.grading()
+
+    def of(student):
+        row = next(r for r in rows(runs.folder / "grades/grades.csv") if r["student"] == student)
+        page = (runs.folder / f"grades/feedback/{student}.html").read_text(encoding="utf-8")
+        feedback = dict(re.findall(r"<h2>(\S+) (.*?)</section>", page, flags=re.DOTALL))
+        shares, remarks = {}, {}
+        for question, tests in questions(read("solutions", name)).items():
+            ids = [f"{name}-{test}" for test in tests]
+            shares[question] = sum(float(row[each]) for each in ids) / sum(tests.values())
+            remarks[question] = "".join(feedback[each] for each in ids)
+        return shares, remarks
+
+    return of
+
+
+def errors(book):
+    outputs = [cell.get("outputs", []) for cell in book.cells]
     return [[output.ename for output in each if output.output_type == "error"] for each in outputs]
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_and_fails_only_where_it_means_to(installation, tmp_path, name):
-    lesson = installation.release / "course/notebooks" / name
-    done = installation.run("run", shutil.copy(lesson, tmp_path), "--out", tmp_path / "ran.ipynb")
-    assert done.returncode == 0, done.stdout + done.stderr
-    saved, ran = (nbformat.read(path, 4) for path in (lesson, tmp_path / "ran.ipynb"))
+def test_a_lesson_reads_well_unexecuted(name):
+    lesson = read("notebooks", name)
+    assert all(cell.execution_count for cell in lesson.cells if cell.cell_type == "code")
+    assert not re.search(r"/tmp/|/home/|/Users/|token=", nbformat.writes(lesson))
+    for cell in lesson.cells:
+        pictures = cell.get("attachments", {})
+        assert set(re.findall(r"attachment:([\w.-]+)", cell.source)) == set(pictures)
+        # JupyterLab refuses to draw an attachment that is SVG.
+        assert all(list(forms) == ["image/png"] for forms in pictures.values())
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_runs_and_fails_only_where_it_means_to(name, ran):
+    saved = read("notebooks", name)
     assert errors(ran) == errors(saved)
     assert [bool(c.get("outputs")) for c in ran.cells] == [
         bool(c.get("outputs")) for c in saved.cells
     ]
-    assert not any(text in lesson.read_text() for text in ("/tmp/", "/home/", "token="))
 
 
-def test_the_exercises_are_what_release_makes_of_the_solutions(installation, tmp_path):
-    course = installation.release / "course"
-    done = installation.run("release", course / "solutions", "--out", tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
-    made = {path.name: path.read_text() for path in tmp_path.glob("*.ipynb")}
-    assert sorted(made) == MASTERS
-    assert made == {path.name: path.read_text() for path in (course / "exercises").glob("*.ipynb")}
+def test_every_exercise_has_a_master():
+    assert sorted(path.stem for path in (CHECKOUT / "exercises").glob("*.ipynb")) == MASTERS
 
 
 @pytest.mark.parametrize("name", MASTERS)
-def test_a_master_earns_full_marks_and_its_exercise_none(installation, tmp_path, name):
-    course = installation.release / "course"
-    (tmp_path / "in").mkdir()
-    for folder in "solutions", "exercises":
-        shutil.copy(course / folder / name, tmp_path / "in" / f"{folder}.ipynb")
-    master = course / "solutions" / name
-    done = installation.run("grade", tmp_path / "in", "--master", master, "--out", tmp_path / "out")
-    assert done.returncode == 0, done.stdout + done.stderr
-    with open(tmp_path / "out/grades.csv", encoding="utf-8-sig") as sheet:
-        scores = {row["student"]: float(row["score"]) for row in csv.DictReader(sheet)}
-    cells = nbformat.read(master, 4).cells
-    points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells)
-    assert points > 0 and scores == {"solutions": points, "exercises": 0}
+def test_a_master_earns_full_marks_alone_and_releases_as_its_exercise(runs, name, released):
+    """`release` fails unless the master earns full marks."""
+    assert released.read_bytes() == (runs.course / "exercises" / released.name).read_bytes()
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_every_question_has_trial_answers_of_each_kind(name):
+    asked = questions(read("solutions", name))
+    assert asked and all(asked.values())
+    assert set(answers(name)) == {(cell, kind) for cell in asked for kind in KINDS}
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_an_untouched_exercise_earns_nothing(name, grades):
+    shares, remarks = grades("untouched")
+    assert set(shares.values()) == {0}, remarks
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_other_correct_answers_earn_full_marks(name, grades):
+    shares, remarks = grades("other")
+    assert {question: remarks[question] for question in shares if shares[question] < 1} == {}
+
+
+@pytest.mark.parametrize("name", MASTERS)
+@pytest.mark.parametrize("kind", ["hard-coded", "mistake"])
+def test_each_wrong_answer_loses_points(name, kind, grades):
+    shares, remarks = grades(kind)
+    assert [question for question in shares if shares[question] == 1] == []
+    # An answer that does not even run would say nothing about the checks.
+    assert [text for text in remarks.values() if re.search("Your cell|CompileError", text)] == []
