@@ -118,6 +118,7 @@
         <includes>
           <include>frames/*.java</include>
           <include>checks/*.java</include>
+          <include>samples/*.java</include>
           <include>jupyter/Notebook.java</include>
         </includes>
       </resource>

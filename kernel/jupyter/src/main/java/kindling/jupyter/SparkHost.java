@@ -20,7 +20,7 @@ import tech.tablesaw.columns.Column;
 /** Gives cells their Spark session. Plain Java runs at once; code that names Spark waits for it. */
 final class SparkHost implements Host {
   private static final List<String> NEED_SPARK =
-      List.of("org.apache.spark.", "kindling.frames.", "kindling.checks.");
+      List.of("org.apache.spark.", "kindling.frames.", "kindling.checks.", "kindling.samples.");
 
   private final SparkService spark;
   private final Output output;
