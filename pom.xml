@@ -125,6 +125,7 @@
           <include>frames/*.java</include>
           <include>checks/*.java</include>
           <include>samples/*.java</include>
+          <include>metrics/*.java</include>
           <include>jupyter/Notebook.java</include>
           <include>jupyter/plots/Plot.java</include>
           <include>jupyter/plots/Chart.java</include>
