@@ -279,7 +279,7 @@ abstract class EveryPath {
                         toFrame(
                             spark.range(0, partitions == 2 ? 1L << 50 : 20_000_000, 1, partitions)))
                 .hasMessageMatching(
-                    "toFrame stopped: the rows take at least 1\\.\\d MB, and the limit is 1.0 MB.*")
+                    "toFrame stopped: the rows take (at least 1\\.\\d MB, and the limit is|more than the limit of) 1.0 MB.*")
                 .hasMessageContaining("applyInFrames");
           }
           assertThat(toFrame(spark.range(3)).rowCount()).isEqualTo(3);

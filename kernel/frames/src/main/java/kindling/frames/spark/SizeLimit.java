@@ -64,10 +64,12 @@ final class SizeLimit {
   }
 
   static FrameException exceeded(long bytes, long limit, String source) {
-    return stopped(
-        String.format(
-            "the rows take at least %s, and the limit is %s (%s)",
-            Words.bytes(bytes), Words.bytes(limit), source));
+    String seen = Words.bytes(bytes);
+    String allowed = Words.bytes(limit);
+    // The job stops as it passes the limit, so the two often round to the same figure.
+    String comparison =
+        seen.equals(allowed) ? "more than the limit of" : "at least " + seen + ", and the limit is";
+    return stopped(String.format("the rows take %s %s (%s)", comparison, allowed, source));
   }
 
   static FrameException stopped(String reason) {
