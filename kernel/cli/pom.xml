@@ -9,6 +9,10 @@
   </parent>
   <artifactId>kindling-cli</artifactId>
 
+  <properties>
+    <noArchives>false</noArchives>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>kindling</groupId>
@@ -65,6 +69,24 @@
               <attach>false</attach>
               <descriptors>
                 <descriptor>src/dist/assembly.xml</descriptor>
+              </descriptors>
+            </configuration>
+          </execution>
+          <!-- Plain tar, as the jars are already compressed. -->
+          <execution>
+            <id>archives</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <skipAssembly>${noArchives}</skipAssembly>
+              <finalName>kindling-${project.version}</finalName>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <descriptors>
+                <descriptor>src/dist/full.xml</descriptor>
+                <descriptor>src/dist/student.xml</descriptor>
               </descriptors>
             </configuration>
           </execution>

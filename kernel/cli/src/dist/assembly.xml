@@ -32,11 +32,29 @@
         <exclude>**/.ipynb_checkpoints/**</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>../..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>scripts/requirements-lab.txt</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>../spark.options</source>
       <outputDirectory>conf</outputDirectory>
+    </file>
+    <file>
+      <source>../../install.sh</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../../scripts/python-env.sh</source>
+      <outputDirectory>scripts</outputDirectory>
+      <fileMode>0755</fileMode>
     </file>
   </files>
 </assembly>

@@ -48,6 +48,10 @@ final class CheckCommand implements Callable<Integer> {
     if (!Files.exists(work)) {
       throw new NoSuchFileException(work.toString());
     }
+    if (full && master == null && !Files.isDirectory(installation.course().resolve("solutions"))) {
+      throw new IOException(
+          "This is the students' edition, which has no masters and so no hidden checks. Leave out --full.");
+    }
     Path exercises = work.resolve("exercises");
     for (Path file : Notebook.in(Files.isDirectory(exercises) ? exercises : work)) {
       try {

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,7 +41,8 @@ final class LabCommand implements Callable<Integer> {
     if (!Files.isDirectory(course)) {
       throw new IOException("The course " + course + " is not a folder.");
     }
-    List<String> command = new ArrayList<>(List.of(jupyterLab().toString()));
+    Installation installation = Installation.running();
+    List<String> command = new ArrayList<>(List.of(installation.jupyterLab().toString()));
     WorkFolder.Update update = WorkFolder.update(course, folder);
     System.out.printf(
         "Your work is in %s (%d files copied).%n", folder.toAbsolutePath(), update.copied().size());
@@ -62,7 +62,15 @@ final class LabCommand implements Callable<Integer> {
     if (System.getProperty("user.name").equals("root")) {
       command.add("--allow-root");
     }
-    Process lab = new ProcessBuilder(command).directory(folder.toFile()).inheritIO().start();
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
+    // Jupyter does not look under every prefix by itself.
+    builder
+        .environment()
+        .merge(
+            "JUPYTER_PATH",
+            installation.jupyterData().toString(),
+            (others, ours) -> ours + File.pathSeparator + others);
+    Process lab = builder.start();
     // Ctrl+C ends this JVM at once. JupyterLab alone would wait for a confirmation.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(lab)));
     return lab.waitFor();
@@ -71,16 +79,5 @@ final class LabCommand implements Callable<Integer> {
   private static void stop(Process lab) {
     lab.destroy();
     lab.onExit().join();
-  }
-
-  private static Path jupyterLab() throws IOException {
-    Stream<Path> onPath =
-        Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-            .map(directory -> Path.of(directory, "jupyter-lab").toAbsolutePath());
-    return Stream.concat(onPath, Stream.of(Installation.running().privateJupyterLab()))
-        .filter(Files::isExecutable)
-        .findFirst()
-        .orElseThrow(
-            () -> new IOException("JupyterLab is not on PATH. Run install.sh again to get one."));
   }
 }

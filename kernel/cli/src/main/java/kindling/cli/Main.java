@@ -3,6 +3,7 @@ package kindling.cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import kindling.jupyter.ReleaseLock;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParseResult;
@@ -21,13 +22,16 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       ReleaseCommand.class,
       GradeCommand.class,
-      ActivateCommand.class
+      DoctorCommand.class,
+      ActivateCommand.class,
+      IdleCommand.class
     })
 public final class Main {
   private Main() {}
 
   /** Exits with 0 on success, 1 on failure and 2 on a mistake in the arguments. */
   public static void main(String[] arguments) {
+    ReleaseLock.hold();
     CommandLine command = new CommandLine(new Main()).setExpandAtFiles(false);
     System.exit(command.setExecutionExceptionHandler(Main::report).execute(arguments));
   }
@@ -35,13 +39,17 @@ public final class Main {
   private static int report(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
     Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
-    if (!(cause instanceof IOException)) {
+    if (!(cause instanceof IOException problem)) {
       throw failure;
     }
-    // These have only a path for a message.
-    boolean terse = cause instanceof FileSystemException file && file.getReason() == null;
-    String kind = cause.getClass().getSimpleName().replace("Exception", "");
-    command.getErr().println("kindling: " + cause.getMessage() + (terse ? ": " + kind : ""));
+    command.getErr().println("kindling: " + describe(problem));
     return 1;
+  }
+
+  static String describe(IOException problem) {
+    // These have only a path for a message.
+    boolean terse = problem instanceof FileSystemException file && file.getReason() == null;
+    String kind = problem.getClass().getSimpleName().replace("Exception", "");
+    return problem.getMessage() + (terse ? ": " + kind : "");
   }
 }

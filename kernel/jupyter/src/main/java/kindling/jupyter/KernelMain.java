@@ -33,6 +33,7 @@ public final class KernelMain {
 
   /** Takes the connection file's path. */
   public static void main(String[] arguments) {
+    ReleaseLock.hold();
     Scratch scratch =
         new Scratch(
             Path.of(System.getProperty("kindling.scratch")),

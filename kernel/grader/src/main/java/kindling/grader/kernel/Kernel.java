@@ -136,7 +136,8 @@ public final class Kernel implements AutoCloseable {
     return run(step, limits == null ? Integer.MAX_VALUE : limits.seconds());
   }
 
-  Reply run(Step step, int seconds) throws InterruptedException {
+  /** The same with a time limit of its own: {@code kernel.run(step, 60)}. */
+  public Reply run(Step step, int seconds) throws InterruptedException {
     Request request = new Request();
     current = request;
     JsonObject json = GSON.toJsonTree(step).getAsJsonObject();

@@ -73,6 +73,14 @@ public final class Launcher implements AutoCloseable {
     return new Kernel(new ProcessBuilder(command(release)).directory(folder), null, () -> {});
   }
 
+  /**
+   * Fails, and says why, if kernels cannot be confined: {@code Launcher.trySandbox(release,
+   * emptyFolder)}.
+   */
+  public static void trySandbox(Path release, Path stage) throws IOException, InterruptedException {
+    new Sandbox(release, stage, null, List.of());
+  }
+
   private static List<String> command(Path release) {
     return List.of(release.resolve("bin/kindling").toString(), "kernel", "--pipe");
   }

@@ -2,7 +2,6 @@ package kindling.grader.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import kindling.grader.files.Atomic;
+import kindling.grader.files.Programs;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -138,10 +138,7 @@ final class Sandbox {
           "bubblewrap needs Linux, and this is " + SystemUtils.OS_NAME,
           "Grade on a Linux machine or virtual machine");
     }
-    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-        .map(folder -> Path.of(folder, "bwrap").toAbsolutePath())
-        .filter(Files::isExecutable)
-        .findFirst()
+    return Programs.onPath("bwrap")
         .orElseThrow(
             () ->
                 unavailable(
