@@ -202,13 +202,13 @@ def test_the_doctor_names_each_fault_and_its_cure(user, monkeypatch):
     user.install("--prefix", prefix)
     release = prefix / "share/kindling/current"
     doctor = prefix / "bin/kindling", "doctor"
-    monkeypatch.setenv("KINDLING_JAVA_OPTIONS", "-Xmisspelt")
+    monkeypatch.setenv("KINDLING_JAVA_OPTIONS", "-Xmx1k")
     found = findings(run(*doctor, status=1))
     assert "Other users cannot reach" in found["Install"]
     assert f'export PATH="{prefix}/bin:$PATH"' in found["Command"]
     assert "no class data archive" in found["Start-up"]
     assert f'export JUPYTER_PATH="{prefix}/share/jupyter"' in found["Kernel spec"]
-    assert re.match(r"FAULT.*-Xmisspelt.*unset.*KINDLING_JAVA_OPTIONS", found["Kernel"], re.DOTALL)
+    assert re.match(r"FAULT.*Too small.*unset.*KINDLING_JAVA_OPTIONS", found["Kernel"], re.DOTALL)
 
     (release.parent / "install.log").touch()
     (release / "conf/java-home").write_text("/removed/jdk\n")
