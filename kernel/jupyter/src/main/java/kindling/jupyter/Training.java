@@ -11,7 +11,8 @@ import org.apache.commons.io.IOUtils;
 
 /**
  * A short notebook that the installer runs with no front end. It proves that the kernel works, and
- * the JVM archives the classes that it loads, which halves later start-ups.
+ * the JVM archives the classes that it loads, which halves later start-ups. It must not draw a
+ * stage graph: the layout library's jars are signed, and JDK 17 crashes on archiving their lambdas.
  */
 final class Training {
   static final String OPTION = "--train";

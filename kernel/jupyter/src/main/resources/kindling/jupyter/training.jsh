@@ -25,5 +25,4 @@ check("rows", 1, () -> assertRowsEqual(toSpark("n long", row(1L)), spark.range(1
 %%sql
 select a, filter(b, x -> x > 1) from t
 
-%%profile
 plot(df).hist("v")
