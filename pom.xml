@@ -9,6 +9,7 @@
 
   <modules>
     <module>kernel/frames</module>
+    <module>kernel/forecast</module>
     <module>kernel/metrics</module>
     <module>kernel/checks</module>
     <module>kernel/repl</module>
@@ -118,6 +119,7 @@
         <includes>
           <include>frames/*.java</include>
           <include>checks/*.java</include>
+          <include>forecast/*.java</include>
           <include>jupyter/Notebook.java</include>
         </includes>
       </resource>

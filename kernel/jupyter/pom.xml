@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>kindling</groupId>
+      <artifactId>kindling-forecast</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>kindling</groupId>
       <artifactId>kindling-repl</artifactId>
       <version>${project.version}</version>
     </dependency>
