@@ -126,6 +126,7 @@
           <include>frames/*.java</include>
           <include>checks/*.java</include>
           <include>forecast/*.java</include>
+          <include>metrics/*.java</include>
           <include>jupyter/Notebook.java</include>
           <include>jupyter/plots/Plot.java</include>
           <include>jupyter/plots/Chart.java</include>
