@@ -127,6 +127,7 @@
           <include>checks/*.java</include>
           <include>forecast/*.java</include>
           <include>metrics/*.java</include>
+          <include>samples/*.java</include>
           <include>jupyter/Notebook.java</include>
           <include>jupyter/plots/Plot.java</include>
           <include>jupyter/plots/Chart.java</include>

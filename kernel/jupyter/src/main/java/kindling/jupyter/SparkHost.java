@@ -26,6 +26,7 @@ final class SparkHost implements Host {
           "kindling.frames.",
           "kindling.checks.",
           "kindling.metrics.",
+          "kindling.samples.",
           "kindling.jupyter.plots.");
 
   private final SparkService spark;
