@@ -25,6 +25,7 @@ final class SparkHost implements Host {
           "org.apache.spark.",
           "kindling.frames.",
           "kindling.checks.",
+          "kindling.samples.",
           "kindling.metrics.",
           "kindling.samples.",
           "kindling.jupyter.plots.");
