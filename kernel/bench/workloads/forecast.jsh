@@ -11,7 +11,7 @@ Table score(Row key, Frame disk) {
 }
 // %%
 Frame scores = toFrame(applyInFrames(disks.groupBy("disk_id"), (key, disk) -> score(key, disk), "disk_id int, linear double, prophet double"));
-// %%
+// %% check
 assertEquals(diskCount, scores.dropMissing().rowCount());
 Frame shared = scores.where(scores.intColumn("disk_id").isLessThan(diskCount / 10));
 shared.writeArrow(Path.of(DATA, "scores.arrow"));

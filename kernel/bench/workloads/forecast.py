@@ -1,9 +1,10 @@
-# This fits a tenth of the disks that Kindling does, so its time must be multiplied by 10.
 import logging
 
 import numpy as np
 import pandas as pd
 from prophet import Prophet
+
+SHARE = 0.1
 
 
 def score(disk: pd.DataFrame) -> pd.DataFrame:
@@ -20,7 +21,7 @@ def score(disk: pd.DataFrame) -> pd.DataFrame:
 
 # Adaptive execution would merge these small partitions into one, and leave the other cores idle.
 spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
-disks = spark.read.parquet(DATA + "/disks").where(f"disk_id < {int(1000 * SCALE) // 10}").cache()
+disks = spark.read.parquet(DATA + "/disks").where(f"disk_id < {int(1000 * SCALE * SHARE)}").cache()
 disks.count()
 # %%
 scores = (
@@ -28,7 +29,7 @@ scores = (
     .applyInPandas(score, "disk_id int, linear double, prophet double")
     .toPandas()
 )
-# %%
+# %% check
 # The lines must be equal. Prophet's optimiser stops near the best fit, so its errors are only close.
 assert pd.read_feather(DATA + "/scores.arrow").prophet.mean() <= 1.1 * scores.prophet.mean()
 print(len(scores), scores.linear.sum())
