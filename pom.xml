@@ -9,6 +9,7 @@
 
   <modules>
     <module>kernel/frames</module>
+    <module>kernel/forecast</module>
     <module>kernel/metrics</module>
     <module>kernel/checks</module>
     <module>kernel/repl</module>
@@ -124,8 +125,9 @@
         <includes>
           <include>frames/*.java</include>
           <include>checks/*.java</include>
-          <include>samples/*.java</include>
+          <include>forecast/*.java</include>
           <include>metrics/*.java</include>
+          <include>samples/*.java</include>
           <include>jupyter/Notebook.java</include>
           <include>jupyter/plots/Plot.java</include>
           <include>jupyter/plots/Chart.java</include>
