@@ -45,6 +45,16 @@ def test_grouped_bars_keep_their_order_and_names_stay_text(draw):
     assert "Left out as null, NaN or infinite: 1 value." in caption
 
 
+def test_bars_stand_in_the_order_of_the_legend(draw):
+    rows = 'Frame.of("k string, s string, v int", row("x", "b", 1), row("x", "a", 2))'
+    picture, _ = draw(f'plot({rows}).by("s").bar("k", "v")')
+    drawn = [r for r in picture.findall(".//{*}rect") if r.get("fill") in (BLUE, ORANGE)]
+    left, right = sorted(
+        (r for r in drawn if float(r.get("x")) > 1), key=lambda r: float(r.get("x"))
+    )
+    assert left.get("fill") == BLUE and float(left.get("height")) > float(right.get("height"))
+
+
 def test_bars_on_a_logarithmic_axis_stand_up_below_one(draw):
     times = 'Frame.of("k string, s double", row("a", 0.01), row("b", 1.0))'
     picture, _ = draw(f'plot({times}).bar("k", "s").logY()')

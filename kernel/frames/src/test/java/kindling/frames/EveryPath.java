@@ -354,7 +354,16 @@ abstract class EveryPath {
                 rows.coalesce(1)
                     .withColumn("position", expr("monotonically_increasing_id()"))
                     .agg(digest));
-    assertThat(summary.apply(toSpark(frame[0]))).isEqualTo(summary.apply(scan));
+    List<Object> expected = summary.apply(scan);
+    assertThat(summary.apply(toSpark(frame[0]))).isEqualTo(expected);
+    // A table with more columns than this is read in strips.
+    Sessions.with(
+        "spark.sql.codegen.maxFields",
+        "3",
+        () ->
+            assertThat(jobsDuring(spark, () -> frame[0] = toFrame(scan)))
+                .isEqualTo(spark.sparkContext().isLocal() ? 3 : 1));
+    assertThat(summary.apply(toSpark(frame[0]))).isEqualTo(expected);
     Sessions.with(
         "spark.kindling.maxFrameSize",
         "1m",

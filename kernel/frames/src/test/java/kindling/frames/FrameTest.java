@@ -15,17 +15,21 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kindling.frames.table.FrameReader;
 import kindling.frames.table.FrameSummarizer;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.aggregate.Summarizer;
+import tech.tablesaw.api.DoubleColumn;
 import tech.tablesaw.api.IntColumn;
 import tech.tablesaw.api.LongColumn;
 import tech.tablesaw.api.ShortColumn;
@@ -174,6 +178,40 @@ class FrameTest {
     assertThat(
             values(Frame.of("a array<int>", row(List.of(2)), row(List.of(1, 9))).sortOn("a"), "a"))
         .containsExactly(List.of(1, 9), List.of(2));
+  }
+
+  @Test
+  void aLargeSortOnSeveralKeysIsJavasStableSort() {
+    record Item(String s, double v, int place) {}
+    var random = new Random(1);
+    double[] edges = {
+      0.0, -0.0, -1.5, 2, Double.NEGATIVE_INFINITY, Double.MAX_VALUE, -Double.MIN_VALUE
+    };
+    List<Item> items =
+        IntStream.range(0, 50_000)
+            .mapToObj(
+                i ->
+                    new Item(
+                        "k" + random.nextInt(40),
+                        i % 2 == 0 ? random.nextGaussian() : edges[random.nextInt(edges.length)],
+                        i))
+            .toList();
+    Frame table =
+        Frame.of(
+            "s string, v double, place int",
+            items.stream().map(item -> row(item.s, item.v, item.place)).toArray(Row[]::new));
+    var order = Comparator.comparing(Item::s).reversed().thenComparingDouble(item -> item.v + 0.0);
+    assertThat(table.sortOn("-s", "v").intColumn("place").asList())
+        .isEqualTo(items.stream().sorted(order).map(Item::place).toList());
+  }
+
+  @Test
+  void numberColumnsPrintAsTablesawsOwnFromAnyThread() {
+    DoubleColumn theirs =
+        DoubleColumn.create("v", IntStream.range(0, 20_000).mapToDouble(i -> i / 7.0));
+    DoubleColumn ours = Frame.create(theirs).copy().doubleColumn("v");
+    assertThat(IntStream.range(0, ours.size()).parallel().mapToObj(ours::getString).toList())
+        .isEqualTo(IntStream.range(0, theirs.size()).mapToObj(theirs::getString).toList());
   }
 
   @Test

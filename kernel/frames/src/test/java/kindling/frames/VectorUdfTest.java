@@ -199,6 +199,30 @@ class VectorUdfTest {
   }
 
   @Test
+  void changesTheCaseOfPlainLettersAloneAndKeepsNull() {
+    Dataset<Row> input = toSpark("s string", row("@AZ[`az{ 1"), row((Object) null)).coalesce(1);
+    assertThat(
+            values(input.select(vectorUdf("string", (StringColumn s) -> s.upperCase()).apply("s"))))
+        .containsExactly("@AZ[`AZ{ 1", null);
+    assertThat(
+            values(input.select(vectorUdf("string", (StringColumn s) -> s.lowerCase()).apply("s"))))
+        .containsExactly("@az[`az{ 1", null);
+    Dataset<Row> accents = toSpark("s string", row("straße"));
+    assertThat(
+            values(
+                accents.select(vectorUdf("string", (StringColumn s) -> s.upperCase()).apply("s"))))
+        .containsExactly("STRASSE");
+  }
+
+  @Test
+  void splitsAtASeparatorOfSeveralBytes() {
+    Frame parts =
+        Frame.split(StringColumn.create("s", "é→←b→←→←d", "→←", "→"), "→←", "a", "b", "c");
+    assertThat(rows(toSpark(parts)))
+        .isEqualTo(rows(row("é", "b", "→←d"), row("", "", null), row("→", null, null)));
+  }
+
+  @Test
   void aComputedNaNIsNull() {
     Dataset<Row> input = toSpark("v double", row(Double.NaN), row(-1), row(4));
     assertThat(values(input.select(vectorUdf("double", (DoubleColumn v) -> v.sqrt()).apply("v"))))

@@ -9,6 +9,7 @@ import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -16,7 +17,9 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -124,14 +127,30 @@ final class ColumnVectors {
   }
 
   private static ArrayData elements(ArrayData array, DataType type) {
-    return new GenericArrayData(parts(array, array.numElements(), i -> type));
+    int size = array.numElements();
+    boolean full = true;
+    for (int i = 0; i < size && full; i++) {
+      full = !array.isNullAt(i);
+    }
+    // Boxed, an array of numbers would take several times the heap.
+    if (full && type instanceof IntegerType) {
+      return UnsafeArrayData.fromPrimitiveArray(array.toIntArray());
+    } else if (full && type instanceof LongType) {
+      return UnsafeArrayData.fromPrimitiveArray(array.toLongArray());
+    } else if (full && type instanceof DoubleType) {
+      return UnsafeArrayData.fromPrimitiveArray(array.toDoubleArray());
+    }
+    return new GenericArrayData(parts(array, size, i -> type));
   }
 
   private static @Nullable Object[] parts(
       SpecializedGetters whole, int count, IntFunction<DataType> types) {
     @Nullable Object[] parts = new Object[count];
     for (int i = 0; i < count; i++) {
-      parts[i] = whole.isNullAt(i) ? null : detach(whole.get(i, types.apply(i)), types.apply(i));
+      parts[i] =
+          whole.isNullAt(i)
+              ? null
+              : detach(InternalValues.part(whole, i, types.apply(i)), types.apply(i));
     }
     return parts;
   }

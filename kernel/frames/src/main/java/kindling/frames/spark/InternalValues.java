@@ -1,6 +1,5 @@
 package kindling.frames.spark;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -17,6 +16,7 @@ import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -25,8 +25,12 @@ import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -56,7 +60,13 @@ public final class InternalValues {
   /** Copies a string into a vector. Generated code calls this. */
   public static void addText(TextVec target, UTF8String value) {
     int start = target.addUnfilled(value.numBytes());
-    value.writeToMemory(target.data(), (long) Platform.BYTE_ARRAY_OFFSET + start);
+    // Spark's own copy is slow for a few bytes.
+    if (value.getBaseObject() instanceof byte[] bytes) {
+      int from = (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
+      System.arraycopy(bytes, from, target.data(), start, value.numBytes());
+    } else {
+      value.writeToMemory(target.data(), (long) Platform.BYTE_ARRAY_OFFSET + start);
+    }
   }
 
   /** A view of a string that is not null. Generated code calls this. */
@@ -97,6 +107,21 @@ public final class InternalValues {
     }
   }
 
+  /**
+   * A part of an array or struct that is not null. Spark's general getter looks up its type each
+   * time.
+   */
+  static Object part(SpecializedGetters whole, int index, DataType type) {
+    if (type instanceof IntegerType) {
+      return whole.getInt(index);
+    } else if (type instanceof LongType) {
+      return whole.getLong(index);
+    } else if (type instanceof DoubleType) {
+      return whole.getDouble(index);
+    }
+    return type instanceof StringType ? whole.getUTF8String(index) : whole.get(index, type);
+  }
+
   /** One row of some vectors. */
   static InternalRow row(List<Vec> columns, int row) {
     @Nullable Object[] values = new Object[columns.size()];
@@ -118,7 +143,7 @@ public final class InternalValues {
       InternalRow struct = (InternalRow) get(structs, row);
       for (int i = 0; i < fields.columns().size(); i++) {
         Vec field = fields.column(i);
-        add(field, struct == null || struct.isNullAt(i) ? null : struct.get(i, field.type()));
+        add(field, struct == null || struct.isNullAt(i) ? null : part(struct, i, field.type()));
       }
     }
     return new Batch(fields.columns(), structs.size());
@@ -126,9 +151,13 @@ public final class InternalValues {
 
   /** Makes a struct of each row of a batch. */
   public static Vec structs(StructType type, Batch fields, IntPredicate isNull) {
-    Vec structs = Vec.empty(type, fields.rows());
+    ObjectVec structs = (ObjectVec) Vec.empty(type, fields.rows());
     for (int row = 0; row < fields.rows(); row++) {
-      add(structs, isNull.test(row) ? null : row(fields.columns(), row));
+      if (isNull.test(row)) {
+        structs.addNull();
+      } else {
+        structs.add(row(fields.columns(), row));
+      }
     }
     return structs;
   }
@@ -155,6 +184,14 @@ public final class InternalValues {
         : ((Number) value).intValue();
   }
 
+  private static long heapBytesOfAll(@Nullable Object[] values) {
+    long bytes = 0;
+    for (Object value : values) {
+      bytes += heapBytes(value);
+    }
+    return bytes;
+  }
+
   private static long contentBytes(Object value) {
     if (value instanceof byte[] bytes) {
       return bytes.length;
@@ -167,9 +204,9 @@ public final class InternalValues {
     } else if (value instanceof MapData map) {
       return heapBytes(map.keyArray()) + heapBytes(map.valueArray());
     } else if (value instanceof GenericArrayData array) {
-      return Arrays.stream(array.array()).mapToLong(InternalValues::heapBytes).sum();
+      return heapBytesOfAll(array.array());
     } else if (value instanceof GenericInternalRow row) {
-      return Arrays.stream(row.values()).mapToLong(InternalValues::heapBytes).sum();
+      return heapBytesOfAll(row.values());
     } else if (value instanceof org.apache.spark.unsafe.types.VariantVal variant) {
       return (long) variant.getValue().length + variant.getMetadata().length;
     }

@@ -133,7 +133,8 @@ public final class JavaValues {
       ArrayData array = (ArrayData) value;
       List<@Nullable Object> list = new ArrayList<>(array.numElements());
       for (int i = 0; i < array.numElements(); i++) {
-        list.add(array.isNullAt(i) ? null : element.convert(array.get(i, elementType)));
+        list.add(
+            array.isNullAt(i) ? null : element.convert(InternalValues.part(array, i, elementType)));
       }
       return modifiable ? list : Collections.unmodifiableList(list);
     };
@@ -160,7 +161,10 @@ public final class JavaValues {
       InternalRow struct = (InternalRow) value;
       @Nullable Object[] values = new Object[types.size()];
       for (int i = 0; i < values.length; i++) {
-        values[i] = struct.isNullAt(i) ? null : fields.get(i).convert(struct.get(i, types.get(i)));
+        values[i] =
+            struct.isNullAt(i)
+                ? null
+                : fields.get(i).convert(InternalValues.part(struct, i, types.get(i)));
       }
       return new JavaRow(values, type);
     };

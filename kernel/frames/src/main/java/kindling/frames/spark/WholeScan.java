@@ -13,9 +13,13 @@ import java.util.function.LongConsumer;
 import kindling.frames.vector.Vec;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -61,23 +65,55 @@ final class WholeScan {
 
   /** Reads the query if it is no more than a scan of such files. */
   static Optional<Pieces> read(QueryExecution query, SizeLimit limit) {
-    PlanBatches.Source source = source(query);
-    if (!query.sparkSession().sparkContext().isLocal() || !isLargeScan(source.plan())) {
+    SparkPlan whole = source(query).plan();
+    if (!query.sparkSession().sparkContext().isLocal()
+        || !(whole instanceof FileSourceScanExec files
+            && files.relation().sizeInBytes() >= FROM_FILE_BYTES)) {
       return Optional.empty();
     }
-    SparkPlan noColumns =
-        source(
-                Plans.dataset(query.sparkSession(), Plans.project(List.of(), query.analyzed()))
-                    .queryExecution())
-            .plan();
-    if (!isLargeScan(noColumns)) {
+    // Spark scans in batches only up to a number of columns, so a wider table is read in strips.
+    List<Attribute> columns = Scala.list(query.analyzed().output());
+    int width = whole.conf().wholeStageMaxNumFields() - files.relation().partitionSchema().size();
+    List<PlanBatches.Source> strips =
+        columns.size() <= width || width < 1
+            ? List.of(source(query))
+            : Lists.partition(columns, width).stream().map(some -> source(query, some)).toList();
+    if (!strips.stream().allMatch(WholeScan::isBatchScan)) {
+      return Optional.empty();
+    }
+    PlanBatches.Source noColumns = source(query, List.of());
+    if (!isBatchScan(noColumns)) {
       return Optional.empty();
     }
     List<Long> counts =
-        noColumns.executeColumnar().toJavaRDD().mapPartitions(WholeScan::count).collect();
+        noColumns.plan().executeColumnar().toJavaRDD().mapPartitions(WholeScan::count).collect();
+    List<List<Vec>> read = new ArrayList<>();
+    for (PlanBatches.Source strip : strips) {
+      if (!read(strip, counts, limit, read)) {
+        limit.reset();
+        return Optional.empty();
+      }
+    }
+    long rows = counts.stream().mapToLong(Long::longValue).sum();
+    if (strips.size() > 1) {
+      SQLMetric scanned = whole.longMetric("numOutputRows");
+      scanned.set(rows);
+      SQLMetrics.postDriverMetricUpdates(
+          whole.sparkContext(),
+          whole.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+          Scala.seq(List.of(scanned)));
+    }
+    return Optional.of(new Pieces(read, rows));
+  }
+
+  /**
+   * Adds the source's columns to {@code read}, unless it does not have the rows that were counted.
+   */
+  private static boolean read(
+      PlanBatches.Source source, List<Long> counts, SizeLimit limit, List<List<Vec>> read) {
     JavaRDD<ColumnarBatch> batches = source.plan().executeColumnar().toJavaRDD();
     if (batches.getNumPartitions() != counts.size()) {
-      return Optional.empty();
+      return false;
     }
     WholeScan scan = new WholeScan(source, counts, limit);
     Handover<WholeScan> driver = new Handover<>(scan);
@@ -87,11 +123,7 @@ final class WholeScan {
       driver.withdraw();
     }
     // The counts can be wrong, as when Spark is told to skip the rest of a corrupt file.
-    if (scan.others.size() < counts.size()) {
-      limit.reset();
-      return Optional.empty();
-    }
-    return Optional.of(scan.pieces());
+    return scan.others.size() == counts.size() && read.addAll(scan.columns());
   }
 
   private static PlanBatches.Source source(QueryExecution query) {
@@ -99,10 +131,14 @@ final class WholeScan {
     return PlanBatches.source(plan, Scala.list(plan.output()), false);
   }
 
-  private static boolean isLargeScan(SparkPlan plan) {
-    return plan instanceof FileSourceScanExec scan
-        && scan.supportsColumnar()
-        && scan.relation().sizeInBytes() >= FROM_FILE_BYTES;
+  private static PlanBatches.Source source(QueryExecution query, List<Attribute> columns) {
+    return source(
+        Plans.dataset(query.sparkSession(), Plans.project(List.copyOf(columns), query.analyzed()))
+            .queryExecution());
+  }
+
+  private static boolean isBatchScan(PlanBatches.Source source) {
+    return source.plan() instanceof FileSourceScanExec scan && scan.supportsColumnar();
   }
 
   private static Iterator<Long> count(Iterator<ColumnarBatch> batches) {
@@ -148,7 +184,7 @@ final class WholeScan {
     return kept;
   }
 
-  private Pieces pieces() {
+  private List<List<Vec>> columns() {
     List<Vec[]> batches = new TreeMap<>(others).values().stream().flatMap(List::stream).toList();
     List<List<Vec>> columns = new ArrayList<>();
     for (Vec whole : bulk) {
@@ -157,6 +193,6 @@ final class WholeScan {
           new ArrayList<>(
               whole == null ? Lists.transform(batches, batch -> batch[index]) : List.of(whole)));
     }
-    return new Pieces(columns, starts[starts.length - 1]);
+    return columns;
   }
 }

@@ -1,7 +1,9 @@
 package kindling.frames.table;
 
+import com.google.common.base.CharMatcher;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import kindling.frames.vector.TextVec;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.columns.strings.StringMapFunctions;
 
@@ -13,13 +15,13 @@ public interface QuickStrings extends StringMapFunctions {
   @Override
   @SuppressWarnings("StringCaseLocaleUsage") // As Tablesaw's own.
   default StringColumn upperCase() {
-    return each("[ucase]", String::toUpperCase);
+    return recase("[ucase]", 'a', String::toUpperCase);
   }
 
   @Override
   @SuppressWarnings("StringCaseLocaleUsage") // As Tablesaw's own.
   default StringColumn lowerCase() {
-    return each("[lcase]", String::toLowerCase);
+    return recase("[lcase]", 'A', String::toLowerCase);
   }
 
   @Override
@@ -47,6 +49,33 @@ public interface QuickStrings extends StringMapFunctions {
   default StringColumn replaceFirst(String regex, String replacement) {
     Pattern pattern = Pattern.compile(regex);
     return each("[repl]", text -> pattern.matcher(text).replaceFirst(replacement));
+  }
+
+  /** Changes plain English letters where they lie, unless the locale has its own rule for i. */
+  private StringColumn recase(String suffix, char firstLetter, UnaryOperator<String> change) {
+    if (!(((StringColumn) this).getDictionary() instanceof TextDictionary exact
+        && exact.cells.source() instanceof TextVec source
+        && CharMatcher.ascii().matchesAllOf(change.apply("iI")))) {
+      return each(suffix, change);
+    }
+    for (int row = 0; row < source.size(); row++) {
+      // A computed "" has rules of its own.
+      if ((source.length(row) == 0) != source.isNull(row)) {
+        return each(suffix, change);
+      }
+    }
+    TextVec copy = (TextVec) source.copy();
+    byte[] bytes = copy.data();
+    int highBits = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      int offset = bytes[i] - firstLetter;
+      highBits |= bytes[i];
+      // The case bit, if the offset is from 0 to 25.
+      bytes[i] = (byte) (bytes[i] ^ (((~offset & (offset - 26)) >> 31) & 0x20));
+    }
+    return highBits < 0
+        ? each(suffix, change)
+        : QuickStringColumns.create(name() + suffix, new TextDictionary(copy));
   }
 
   private StringColumn each(String suffix, UnaryOperator<String> change) {

@@ -1,7 +1,8 @@
 package kindling.frames.table;
 
-import com.google.common.base.Splitter;
+import java.util.Arrays;
 import java.util.List;
+import kindling.frames.FrameException;
 import kindling.frames.spark.Schemas;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Rows;
@@ -22,17 +23,34 @@ public final class Splitting {
       schema = schema.add(name, DataTypes.StringType);
     }
     List<Vec> columns = Batch.empty(Schemas.types(schema), source.size()).columns();
-    Splitter splitter = Splitter.on(separator).limit(names.length);
+    byte[] mark = TextVec.encode(separator);
+    if (mark.length == 0 || names.length == 0) {
+      throw new FrameException(
+          "split needs a separator that is not empty, and a name for each part.");
+    }
     for (int row = 0; row < source.size(); row++) {
-      List<String> parts = source.isNull(row) ? List.of() : splitter.splitToList(source.get(row));
+      int end = source.offsets()[row + 1];
+      int from = source.isNull(row) ? end + 1 : source.offsets()[row];
       for (int i = 0; i < names.length; i++) {
-        if (i < parts.size()) {
-          ((TextVec) columns.get(i)).add(parts.get(i));
-        } else {
+        if (from > end) {
           columns.get(i).addNull();
+        } else {
+          int to = i == names.length - 1 ? end : find(mark, source.data(), from, end);
+          ((TextVec) columns.get(i)).add(source.data(), from, to - from);
+          from = to + mark.length;
         }
       }
     }
     return new Rows(schema, new Batch(columns, source.size()));
+  }
+
+  /** In UTF-8 the bytes of one character never occur inside another. Gives {@code end} for none. */
+  private static int find(byte[] mark, byte[] text, int from, int end) {
+    for (int at = from; at + mark.length <= end; at++) {
+      if (text[at] == mark[0] && Arrays.equals(text, at, at + mark.length, mark, 0, mark.length)) {
+        return at;
+      }
+    }
+    return end;
   }
 }

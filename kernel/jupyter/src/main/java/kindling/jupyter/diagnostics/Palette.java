@@ -1,11 +1,12 @@
 package kindling.jupyter.diagnostics;
 
-import kindling.jupyter.display.Picture;
+import java.util.List;
 
 /** The colours that the views of one profile share. */
 final class Palette {
-  /** The last two of a chart's colours are those of a failed task and a skipped stage. */
-  private static final int STAGE_COLOURS = Picture.COLOURS.size() - 2;
+  /** None is the colour of a mark, a failed task or a skipped stage. */
+  private static final List<String> STAGES =
+      List.of("#3b82d6", "#b8951f", "#22a7b8", "#e0699c", "#7f9131", "#6a6fe0", "#a9714b");
 
   /** What sets an operator apart. */
   enum Mark {
@@ -26,7 +27,7 @@ final class Palette {
   private Palette() {}
 
   static String stage(int id) {
-    return Picture.COLOURS.get(id % STAGE_COLOURS);
+    return STAGES.get(id % STAGES.size());
   }
 
   static Mark mark(String operator, boolean userCode) {

@@ -30,7 +30,8 @@ import org.apache.commons.io.IOUtils;
 
 /** Shift+Tab: JShell's signatures, each with its Javadoc if it is Kindling's. */
 public final class Inspector {
-  private static final List<String> PACKAGES = List.of("frames", "checks", "samples", "jupyter");
+  private static final List<String> PACKAGES =
+      List.of("frames", "checks", "metrics", "forecast", "samples", "jupyter", "jupyter/plots");
   private static final Pattern METHOD =
       Pattern.compile("(\\w+)(?:<[^(]*>)?\\.(?:<[^(]*>)?(\\w+)\\(([^)]*)\\)");
 

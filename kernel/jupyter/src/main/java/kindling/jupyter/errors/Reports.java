@@ -97,7 +97,7 @@ public final class Reports {
     for (Throwable wrapper : chain.subList(1, chain.size())) {
       String text = message(wrapper);
       if (wrapper instanceof FrameException) {
-        lines.add(text.replace(": " + name + ": " + message, "."));
+        lines.add(text.replace(": " + name + ": " + message, ".").replace(": " + message, "."));
       } else if (!isEcho(text, root)) {
         lines.add("inside " + simpleName(wrapper) + ": " + text.lines().findFirst().orElse(""));
       }

@@ -68,6 +68,8 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
     Map<String, Object> xScale = new HashMap<>(Map.of("aesthetic", "x", "name", literal(xLabel)));
     if (points.get(0).x instanceof String) {
       xScale.put("discrete", true);
+      xScale.put(
+          "limits", points.stream().map(point -> literal((String) point.x)).distinct().toList());
     } else if (overTime) {
       xScale.put("datetime", true);
     }
@@ -79,7 +81,7 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
       yScale.put("trans", "log10");
     }
     Map<String, Object> spec = theme();
-    spec.put("data", data(height));
+    spec.put("data", data(names, height));
     spec.put("mapping", Map.of("x", "x", "y", "y", colour, "series", "group", "series"));
     spec.put("layers", layers(names.size()));
     Map<String, Object> colours =
@@ -112,17 +114,20 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
     return y -> Math.log10(y) - floor;
   }
 
-  private Map<String, List<?>> data(DoubleUnaryOperator height) {
+  private Map<String, List<?>> data(List<String> names, DoubleUnaryOperator height) {
+    // The bars of a group stand in the order that their series first come up.
+    List<Point> ordered =
+        points.stream()
+            .sorted(Comparator.comparingInt(p -> names.indexOf(literal(p.series))))
+            .toList();
     List<Double> heights = new ArrayList<>();
-    points.forEach(
-        point ->
-            heights.add(
-                kind == Kind.HISTOGRAM && point.y == 0 ? null : height.applyAsDouble(point.y)));
+    ordered.forEach(
+        p -> heights.add(kind == Kind.HISTOGRAM && p.y == 0 ? null : height.applyAsDouble(p.y)));
     return Map.of(
         "series",
-        points.stream().map(point -> literal(point.series)).toList(),
+        ordered.stream().map(point -> literal(point.series)).toList(),
         "x",
-        points.stream().map(p -> p.x instanceof String text ? literal(text) : p.x).toList(),
+        ordered.stream().map(p -> p.x instanceof String text ? literal(text) : p.x).toList(),
         "y",
         heights);
   }

@@ -15,6 +15,7 @@ import tech.tablesaw.api.Table;
 public final class Plot {
   private static final int DEFAULT_BINS = 30;
   private static final int MOST_BINS = 500;
+  private static final int SMALL_TABLE_ROWS = 200_000;
 
   private final List<String> names;
   private final Function<List<String>, Dataset<Row>> select;
@@ -36,7 +37,11 @@ public final class Plot {
   public static Plot of(Table table) {
     return new Plot(
         table.columnNames(),
-        columns -> Frames.toSpark(table.selectColumns(columns.toArray(String[]::new))),
+        columns -> {
+          Dataset<Row> rows = Frames.toSpark(table.selectColumns(columns.toArray(String[]::new)));
+          // One partition needs no shuffle.
+          return table.rowCount() <= SMALL_TABLE_ROWS ? rows.coalesce(1) : rows;
+        },
         null);
   }
 

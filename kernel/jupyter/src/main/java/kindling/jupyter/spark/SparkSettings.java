@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kindling.jupyter.Scratch;
 import kindling.repl.runtime.TaskWatch;
@@ -36,6 +38,10 @@ final class SparkSettings {
   /** The jars that a cluster's Spark lacks and functions need. */
   private static final String EXECUTOR_JARS =
       "(kindling-(repl|frames|jupyter|checks|forecast)|jna-|tablesaw|fastutil|classgraph|junit|opentest4j).*\\.jar";
+
+  /** The kernel's JVM options that also suit an executor on this machine. */
+  private static final String EXECUTOR_OPTIONS =
+      "-XX:(SharedArchiveFile|MetaspaceSize|Tier\\w+)=.*|-Xlog:cds.*";
 
   private SparkSettings() {}
 
@@ -107,6 +113,9 @@ final class SparkSettings {
           .setIfMissing("spark.authenticate", "true")
           .setIfMissing("spark.authenticate.secret", newSecret())
           .setIfMissing("spark.sql.shuffle.partitions", String.valueOf(Math.max(4, 2 * cores)));
+      if (master.startsWith("local-cluster")) {
+        shareClassArchive(conf);
+      }
     } else {
       if (master.startsWith("spark://")) {
         conf.setIfMissing("spark.driver.host", addressSeenBy(master).getHostAddress());
@@ -121,6 +130,19 @@ final class SparkSettings {
     }
     jars.forEach(jar -> append(conf, "spark.jars", jar.toUri().toString()));
     return conf;
+  }
+
+  /**
+   * The executors of local-cluster start as quickly as the kernel if their class path begins alike.
+   */
+  private static void shareClassArchive(SparkConf conf) {
+    String options =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(option -> option.matches(EXECUTOR_OPTIONS))
+            .map(option -> '"' + option.replaceAll("[\"\\\\]", "\\\\$0") + '"')
+            .collect(Collectors.joining(" "));
+    conf.setIfMissing("spark.executor.defaultJavaOptions", options)
+        .setIfMissing("spark.executor.extraClassPath", System.getProperty("java.class.path"));
   }
 
   private static void append(SparkConf conf, String key, String item) {
