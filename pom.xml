@@ -152,7 +152,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>"@${spark.jvm.options}" -Xmx2g -XX:+UseParallelGC</argLine>
+            <argLine>"@${spark.jvm.options}" -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
             <!-- Executors and JShell read java.class.path, so it must name the jars. -->
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

@@ -85,6 +85,8 @@
               <arguments>
                 <argument>-m</argument>
                 <argument>pytest</argument>
+                <argument>--numprocesses=2</argument>
+                <argument>--dist=loadfile</argument>
                 <argument>src/test/python</argument>
               </arguments>
             </configuration>

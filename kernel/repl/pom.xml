@@ -36,7 +36,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED "@${spark.jvm.options}"</argLine>
+          <argLine>--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED "@${spark.jvm.options}" -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -21,6 +21,8 @@ def installation(tmp_path_factory):
         PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         KINDLING_MEMORY="1g",
         KINDLING_MASTER="local[2]",
+        # Tests end too soon for the optimising compiler to pay.
+        KINDLING_JAVA_OPTIONS="-XX:TieredStopAtLevel=1",
     )
     installed = Installation(home)
     installed.install()

@@ -9,6 +9,13 @@ from harness import Kernel, eventually
 IN_A_LIBRARY = "LongStream.range(0, Long.MAX_VALUE).asDoubleStream().sum();"
 
 
+@pytest.fixture(scope="module")
+def kernel(installation, tmp_path_factory):
+    """With the optimising compiler on, as it is what could take the polls out of a loop."""
+    with Kernel(tmp_path_factory.mktemp("work"), KINDLING_JAVA_OPTIONS="") as started:
+        yield started
+
+
 def interrupt(kernel, code):
     """Interrupts the code once it has created the file whose path stands for STARTED."""
     marker = kernel.folder.parent / f"started-{time.monotonic_ns()}"

@@ -1,0 +1,19 @@
+"""Keeps the benchmarks alive. At this size their times mean nothing."""
+
+import subprocess
+import sys
+
+from harness import CHECKOUT
+
+BENCH = CHECKOUT / "kernel/bench"
+
+
+def test_every_workload_runs_and_agrees_with_pyspark(installation, monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    names = sorted(file.stem for file in BENCH.glob("workloads/*.jsh"))
+    tiny = ["--scale=0.001", "--runs=1", "--warm-up=0", "--one-kernel", "--memory=1g"]
+    done = subprocess.run(
+        [sys.executable, BENCH / "bench.py", *tiny, *names], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert all(f"| {name}" in done.stdout for name in names) and "geometric mean" in done.stdout
