@@ -174,6 +174,12 @@ def test_a_lesson_runs_and_fails_only_where_it_means_to(name, ran):
     ]
 
 
+def test_links_between_notebooks_lead_somewhere():
+    for file in [*CHECKOUT.glob("notebooks/*.ipynb"), *CHECKOUT.glob("exercises/*.ipynb")]:
+        links = re.findall(r"]\(([\w./-]+\.ipynb)\)", file.read_text(encoding="utf-8"))
+        assert links and [link for link in links if not (file.parent / link).exists()] == [], file
+
+
 def test_every_exercise_has_a_master():
     assert sorted(path.stem for path in (CHECKOUT / "exercises").glob("*.ipynb")) == MASTERS
 
