@@ -1,5 +1,5 @@
 // The twin reads these files, and fits only the first tenth of the disks.
-int diskCount = (int) (1000 * SCALE);
+int diskCount = Math.max(20, (int) (1000 * SCALE));
 syntheticDisks(diskCount, 42).select("disk_id", "day", "free_gb").write().mode("overwrite").parquet(DATA + "/disks");
 var disks = spark.read().parquet(DATA + "/disks").cache();
 disks.count();

@@ -21,7 +21,8 @@ def score(disk: pd.DataFrame) -> pd.DataFrame:
 
 # Adaptive execution would merge these small partitions into one, and leave the other cores idle.
 spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
-disks = spark.read.parquet(DATA + "/disks").where(f"disk_id < {int(1000 * SCALE * SHARE)}").cache()
+disk_count = int(max(20, 1000 * SCALE) * SHARE)
+disks = spark.read.parquet(DATA + "/disks").where(f"disk_id < {disk_count}").cache()
 disks.count()
 # %%
 scores = (

@@ -3,9 +3,16 @@
 import re
 
 import pytest
-from harness import CHECKOUT
+from harness import CHECKOUT, Kernel
 
 PAGES = {page.name: page for page in (CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md")))}
+
+
+@pytest.fixture(scope="module")
+def kernel(installation, tmp_path_factory):
+    """Its own, as one example declares `spark`."""
+    with Kernel(tmp_path_factory.mktemp("work")) as started:
+        yield started
 
 
 def examples(name):

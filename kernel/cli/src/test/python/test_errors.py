@@ -23,6 +23,20 @@ def test_a_compile_error_shows_its_line_with_a_caret(kernel):
     ]
 
 
+def test_a_built_in_that_fails_later_names_the_line_that_made_it(kernel):
+    made = kernel.run('int unused = 0;\nvar ratio = col("a").divide(0);').reply["execution_count"]
+    report = kernel.error("df.select(ratio)")
+    assert f'In[{made}], line 2, in divide\n    var ratio = col("a").divide(0);' in report
+    assert "DIVIDE_BY_ZERO" in report and "do_it" not in report
+
+
+def test_a_frame_error_inside_a_function_is_told_once(kernel):
+    report = kernel.error(
+        'toFrame(applyInFrames(df.groupBy("a"), g -> g.merge(g, new String[0]), df.schema()))'
+    )
+    assert report.count("A join needs at least one key") == 1 and "the group a = " in report
+
+
 @pytest.mark.parametrize(
     "code, hint",
     [
@@ -33,6 +47,8 @@ def test_a_compile_error_shows_its_line_with_a_caret(kernel):
         ('df.filter(col("a") > 3)', "gt(3)"),
         ('df.filter(col("a") == 3)', "equalTo(3)"),
         ('df.filter(col("a").gt(1) & col("a").lt(3))', "and(other)"),
+        ('df.filter(col("a").equals(1))', "equalTo(1)"),
+        ("sc.parallelize(List.of(1)).flatMap(x -> List.of(x, x))", ".iterator()"),
         ("df.select('text')", '"text"'),
         ('df.groupby("a")', "groupBy"),
         ('df.with_column("b", lit(1))', "withColumn"),

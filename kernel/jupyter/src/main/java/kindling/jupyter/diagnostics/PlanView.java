@@ -50,7 +50,7 @@ public final class PlanView {
             new PlanView("Physical plan: how it will start to run", plans.physical(), false));
     return Values.both(
         views.stream().map(PlanView::text).collect(Collectors.joining("\n\n")),
-        views.stream().map(PlanView::html).collect(Collectors.joining()));
+        views.stream().map(view -> view.html(true)).collect(Collectors.joining()));
   }
 
   /** Only a fork indents, so that a long chain stays readable. */
@@ -87,10 +87,21 @@ public final class PlanView {
         : "";
   }
 
-  String html() {
+  /** One that is not open shows only its title until it is clicked. */
+  String html(boolean open) {
     return Templates.render(
         "diagnostics/plan.html",
-        Map.of("title", title, "measured", measured, "lines", lines, "footer", footer()));
+        Map.of(
+            "title",
+            title,
+            "open",
+            open,
+            "measured",
+            measured,
+            "lines",
+            lines,
+            "footer",
+            footer()));
   }
 
   String text() {

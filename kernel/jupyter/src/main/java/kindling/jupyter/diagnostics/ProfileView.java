@@ -67,7 +67,7 @@ public final class ProfileView {
                 "sections",
                 sections,
                 "plans",
-                plans.stream().map(PlanView::html).toList(),
+                plans.stream().map(plan -> plan.html(plan == plans.get(0))).toList(),
                 "hasPlans",
                 !plans.isEmpty(),
                 "notes",
@@ -104,7 +104,6 @@ public final class ProfileView {
     return queries.stream()
         .sorted(comparingLong(Query::millis).reversed())
         .limit(MOST_PLANS)
-        .sorted(comparingLong(Query::id))
         .map(
             query ->
                 new PlanView(

@@ -69,6 +69,14 @@ final class Hints {
               "\\.(map|flatMap|mapPartitions|groupByKey)\\(",
               "Cast the lambda, as Spark has a Scala form too: .map((MapFunction<Long, String>) x -> ..., Encoders.STRING())."),
           new Rule(
+              "\\bboolean\\b",
+              "col\\([^()]*\\)\\.equals\\(([^()]*)\\)",
+              "equals compares two Column objects. To test each row, write equalTo($1)."),
+          new Rule(
+              "Iterator",
+              "\\.(flatMap\\w*|mapPartitions)\\(",
+              "The lambda of $1 returns an iterator: end it with .iterator()."),
+          new Rule(
               "reference to filter is ambiguous",
               "",
               "Cast the lambda, as Spark has a Scala form too: .filter((FilterFunction<Row>) r -> ...)."),

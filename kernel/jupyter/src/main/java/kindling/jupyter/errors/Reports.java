@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kindling.frames.FrameException;
 import kindling.jupyter.display.Values;
@@ -32,6 +34,9 @@ public final class Reports {
   private static final int FRAME_LIMIT = 12;
   private static final int PROBLEM_LIMIT = 3;
 
+  private static final Pattern MADE_AT =
+      Pattern.compile("\"(\\w+)\" was called from\\n.*\\(([^:()]+):(\\d{1,4})\\)");
+
   private final Map<String, String> cells = new HashMap<>();
 
   /** Remembers a cell or a loaded file. */
@@ -53,7 +58,7 @@ public final class Reports {
       lines.add(headline("CompileError", tidy(problem.message())));
       lines.add("  " + statement.cell() + ", line " + line);
       lines.add("    " + text);
-      lines.add("    " + indent.replaceAll("[^\t]", " ") + red("^"));
+      lines.add("    " + indent.replaceAll("[^\t]", " ") + bold("^"));
     }
     Hints.forProblem(first.message(), first.statement().text(), first.position())
         .ifPresent(hint -> lines.add(hint(hint)));
@@ -128,6 +133,7 @@ public final class Reports {
       message = analysis.getSimpleMessage();
     }
     message = StringUtils.substringBefore(message, "\nSerialization stack:");
+    message = StringUtils.substringBefore(message, "\n== DataFrame ==");
     return Names.asWritten(StringUtils.abbreviate(message, MESSAGE_LIMIT)).strip();
   }
 
@@ -135,6 +141,11 @@ public final class Reports {
   private List<String> frames(List<Throwable> chain) {
     Set<CellLine> own = new LinkedHashSet<>();
     for (Throwable thrown : chain) {
+      // A built-in fails long after the call that made it, and Spark's message says where that was.
+      Matcher made = MADE_AT.matcher(String.valueOf(thrown.getMessage()));
+      if (made.find() && cells.containsKey(made.group(2))) {
+        own.add(new CellLine(made.group(2), Integer.parseInt(made.group(3)), made.group(1)));
+      }
       for (StackTraceElement frame : thrown.getStackTrace()) {
         Optional.ofNullable(CellLine.of(frame)).ifPresent(own::add);
       }
@@ -177,14 +188,15 @@ public final class Reports {
   }
 
   private static String headline(String name, String message) {
-    return red(name) + (message.isEmpty() ? "" : ": " + message);
+    return bold(name) + (message.isEmpty() ? "" : ": " + message);
   }
 
   private static String hint(String text) {
-    return "\u001b[1mHint:\u001b[0m " + text;
+    return bold("Hint:") + " " + text;
   }
 
-  private static String red(String text) {
-    return "\u001b[1;31m" + text + "\u001b[0m";
+  /** Not red, which cannot be read on the dark theme's red ground. */
+  private static String bold(String text) {
+    return "\u001b[1m" + text + "\u001b[0m";
   }
 }

@@ -33,6 +33,7 @@ import org.jetbrains.letsPlot.commons.geometry.DoubleVector;
  */
 record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, String note) {
   private static final DoubleVector SIZE = new DoubleVector(720, 380);
+  private static final String NO_OUTLINE = "rgba(0,0,0,0)";
   private static final Pattern TAG = Pattern.compile("<[^>]*>");
   private static final Pattern SPARE_DIGITS = Pattern.compile("(?<=\\.\\d\\d)\\d++(?!E)");
 
@@ -139,15 +140,15 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
       case SCATTER -> List.of(dots);
       // Without dots, a series of one point would not show.
       case LINE -> points.size() <= 20 * series ? List.of(line, dots) : List.of(line);
-      case BAR -> List.of(layer("bar", "position", "dodge", "size", 0.0, "width", 0.8));
+      case BAR -> List.of(layer("bar", "position", "dodge", "color", NO_OUTLINE, "width", 0.8));
       case HISTOGRAM ->
           List.of(
               layer(
                   "bar",
                   "position",
                   "identity",
-                  "size",
-                  0.0,
+                  "color",
+                  NO_OUTLINE,
                   "width",
                   0.96,
                   "alpha",
