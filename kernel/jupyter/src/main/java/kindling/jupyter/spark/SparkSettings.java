@@ -68,7 +68,14 @@ final class SparkSettings {
               "%s sets \"%s\", but Spark's settings start with \"spark.\". Mend that line, and save the file as UTF-8."
                   .formatted(file, key));
         }
-        settings.put(key, properties.getProperty(key).strip());
+        String value = properties.getProperty(key).strip();
+        if (value.matches(".*\\s#\\s.*")
+            || (value.matches("([\"'])[^\"']*\\1") && !key.endsWith("JavaOptions"))) {
+          throw new IllegalArgumentException(
+              "%s gives %s a comment or quotation marks, which Spark would take as part of the value. Remove them."
+                  .formatted(file, key));
+        }
+        settings.put(key, value);
       }
     }
     String master = environment.getOrDefault("KINDLING_MASTER", "").strip();

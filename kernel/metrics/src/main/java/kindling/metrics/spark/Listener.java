@@ -17,6 +17,7 @@ import kindling.metrics.ExecutorState;
 import kindling.metrics.Job;
 import kindling.metrics.Progress;
 import kindling.metrics.Totals;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerBlockUpdated;
@@ -125,14 +126,14 @@ public final class Listener extends SparkListener {
     }
   }
 
-  /** The executors, oldest first. */
+  /** The driver, and then the executors by number. */
   public List<ExecutorState> executors() {
     catchUp();
     if (context.isStopped()) {
       return List.of();
     }
     return asJava(context.statusStore().executorList(false)).stream()
-        .sorted(Comparator.comparing(ExecutorSummary::addTime))
+        .sorted(Comparator.comparingLong(executor -> NumberUtils.toLong(executor.id(), -1)))
         .map(this::state)
         .toList();
   }
