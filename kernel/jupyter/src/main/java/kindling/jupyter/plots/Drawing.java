@@ -33,6 +33,7 @@ import org.jetbrains.letsPlot.commons.geometry.DoubleVector;
  */
 record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, String note) {
   private static final DoubleVector SIZE = new DoubleVector(720, 380);
+  private static final String NO_OUTLINE = "rgba(0,0,0,0)";
   private static final Pattern TAG = Pattern.compile("<[^>]*>");
   private static final Pattern SPARE_DIGITS = Pattern.compile("(?<=\\.\\d\\d)\\d++(?!E)");
 
@@ -68,6 +69,8 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
     Map<String, Object> xScale = new HashMap<>(Map.of("aesthetic", "x", "name", literal(xLabel)));
     if (points.get(0).x instanceof String) {
       xScale.put("discrete", true);
+      xScale.put(
+          "limits", points.stream().map(point -> literal((String) point.x)).distinct().toList());
     } else if (overTime) {
       xScale.put("datetime", true);
     }
@@ -79,7 +82,7 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
       yScale.put("trans", "log10");
     }
     Map<String, Object> spec = theme();
-    spec.put("data", data(height));
+    spec.put("data", data(names, height));
     spec.put("mapping", Map.of("x", "x", "y", "y", colour, "series", "group", "series"));
     spec.put("layers", layers(names.size()));
     Map<String, Object> colours =
@@ -112,17 +115,20 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
     return y -> Math.log10(y) - floor;
   }
 
-  private Map<String, List<?>> data(DoubleUnaryOperator height) {
+  private Map<String, List<?>> data(List<String> names, DoubleUnaryOperator height) {
+    // The bars of a group stand in the order that their series first come up.
+    List<Point> ordered =
+        points.stream()
+            .sorted(Comparator.comparingInt(p -> names.indexOf(literal(p.series))))
+            .toList();
     List<Double> heights = new ArrayList<>();
-    points.forEach(
-        point ->
-            heights.add(
-                kind == Kind.HISTOGRAM && point.y == 0 ? null : height.applyAsDouble(point.y)));
+    ordered.forEach(
+        p -> heights.add(kind == Kind.HISTOGRAM && p.y == 0 ? null : height.applyAsDouble(p.y)));
     return Map.of(
         "series",
-        points.stream().map(point -> literal(point.series)).toList(),
+        ordered.stream().map(point -> literal(point.series)).toList(),
         "x",
-        points.stream().map(p -> p.x instanceof String text ? literal(text) : p.x).toList(),
+        ordered.stream().map(p -> p.x instanceof String text ? literal(text) : p.x).toList(),
         "y",
         heights);
   }
@@ -134,15 +140,15 @@ record Drawing(Kind kind, List<Point> points, boolean overTime, String legend, S
       case SCATTER -> List.of(dots);
       // Without dots, a series of one point would not show.
       case LINE -> points.size() <= 20 * series ? List.of(line, dots) : List.of(line);
-      case BAR -> List.of(layer("bar", "position", "dodge", "size", 0.0, "width", 0.8));
+      case BAR -> List.of(layer("bar", "position", "dodge", "color", NO_OUTLINE, "width", 0.8));
       case HISTOGRAM ->
           List.of(
               layer(
                   "bar",
                   "position",
                   "identity",
-                  "size",
-                  0.0,
+                  "color",
+                  NO_OUTLINE,
                   "width",
                   0.96,
                   "alpha",
