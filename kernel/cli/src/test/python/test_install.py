@@ -63,7 +63,6 @@ def user(installation, tmp_path, monkeypatch):
     home = tmp_path / "Zoë's home"
     home.mkdir()
     monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("KINDLING_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
     yield Home(home)
     shutil.rmtree(tmp_path)  # Each release takes over 300 MB.
 
@@ -142,7 +141,7 @@ def test_a_failed_or_interrupted_install_changes_nothing(user):
 
     trying = user.home / "trying"
     script(faulty / "bin/kindling", 'touch "$HOME/trying"; exec sleep 600')
-    for ending, releases_left in (signal.SIGINT, 1), (signal.SIGKILL, 2):
+    for ending, releases_left in (signal.SIGTERM, 1), (signal.SIGKILL, 2):
         with subprocess.Popen([INSTALLER, "--from", faulty], start_new_session=True) as installer:
             eventually(trying.exists, "the installer tries the kernel")
             os.killpg(installer.pid, ending)
@@ -202,13 +201,13 @@ def test_the_doctor_names_each_fault_and_its_cure(user, monkeypatch):
     user.install("--prefix", prefix)
     release = prefix / "share/kindling/current"
     doctor = prefix / "bin/kindling", "doctor"
-    monkeypatch.setenv("KINDLING_JAVA_OPTIONS", "-Xmx1k")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
     found = findings(run(*doctor, status=1))
     assert "Other users cannot reach" in found["Install"]
     assert f'export PATH="{prefix}/bin:$PATH"' in found["Command"]
     assert "no class data archive" in found["Start-up"]
     assert f'export JUPYTER_PATH="{prefix}/share/jupyter"' in found["Kernel spec"]
-    assert re.match(r"FAULT.*Too small.*unset.*KINDLING_JAVA_OPTIONS", found["Kernel"], re.DOTALL)
+    assert re.match(r"FAULT.*collectors.*unset.*JAVA_TOOL_OPTIONS", found["Kernel"], re.DOTALL)
 
     (release.parent / "install.log").touch()
     (release / "conf/java-home").write_text("/removed/jdk\n")
