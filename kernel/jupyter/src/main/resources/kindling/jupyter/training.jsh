@@ -25,5 +25,6 @@ check("rows", 1, () -> assertRowsEqual(toSpark("n long", row(1L)), spark.range(1
 %%sql
 select a, filter(b, x -> x > 1) from t
 
-%%profile
+// No profile here: JDK 17 crashes when it archives the lambdas of its layout library, whose
+// interfaces are in a signed jar.
 plot(df).hist("v")
