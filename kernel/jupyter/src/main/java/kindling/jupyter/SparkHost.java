@@ -27,6 +27,7 @@ final class SparkHost implements Host {
           "kindling.checks.",
           "kindling.samples.",
           "kindling.metrics.",
+          "kindling.samples.",
           "kindling.jupyter.plots.");
 
   private final SparkService spark;
