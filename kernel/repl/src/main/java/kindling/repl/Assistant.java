@@ -39,7 +39,7 @@ public final class Assistant {
   }
 
   private Completeness lastState(String code) {
-    return analysis.analyzeCompletion(code.substring(lastStatement(code))).completeness();
+    return snippets.analyse(code.substring(lastStatement(code))).completeness();
   }
 
   private int lastStatement(String code) {

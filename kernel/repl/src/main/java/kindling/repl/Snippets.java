@@ -73,9 +73,14 @@ final class Snippets {
     if (start == text.length()) {
       return null;
     }
-    CompletionInfo first = shell.sourceCodeAnalysis().analyzeCompletion(text.substring(start));
+    CompletionInfo first = analyse(text.substring(start));
     int rest = first.completeness().isComplete() ? first.remaining().length() : 0;
     return code.part(start, masked.substring(0, text.length() - rest).stripTrailing().length());
+  }
+
+  /** Where the first statement ends. JShell's analysis does not know one of Java's modifiers. */
+  CompletionInfo analyse(String code) {
+    return shell.sourceCodeAnalysis().analyzeCompletion(code.replace("non-sealed ", "final      "));
   }
 
   /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
