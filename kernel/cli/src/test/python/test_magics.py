@@ -45,6 +45,7 @@ def test_mistaken_magics(kernel):
     assert "Did you mean %%timeit?" in kernel.error("%%timit\n1")
     assert "Did you mean %maven?" in kernel.error("%mavn a:b:c")
     assert "must come first" in kernel.error("1;\n%%sql\nselect 1")
+    assert 'Delete "1 / 0;", or move it' in kernel.error("%%time 1 / 0;\n2")
 
 
 def test_help_lists_every_magic(kernel):
@@ -97,7 +98,7 @@ def publish(repository, name, classes, extra):
 
 def test_classpath_reaches_executors(either, tmp_path):
     classes = compiled(tmp_path, "Folder", "public static int seven() { return 7; }")
-    either.value(f"%classpath {classes}")
+    either.value(f"%classpath {classes} // my own")
     assert either.value("sc.parallelize(List.of(1)).map(x -> lib.Folder.seven()).first()") == "7"
     assert "is not a jar" in either.error(f"%classpath {tmp_path}/Folder.java")
 
@@ -124,6 +125,7 @@ def test_maven_and_a_change_of_master(installation, tmp_path):
     with Kernel(tmp_path, SPARK_CONF_DIR=str(tmp_path)) as kernel:
         assert "Could not get lib:absent:1" in kernel.error("%maven lib:absent:1")
         assert kernel.run("%maven lib:top:1").notes == "Added 2 jars."
+        assert kernel.value("%classpath repository/lib/base/1/*.jar\nlib.Base.six()") == "6"
         kernel.value(
             "var ds = spark.range(2); var frame = toFrame(ds); int k = 10;",
             'var plus = udf("long", (Long x) -> x + k + lib.Top.seven()); plus.register("plus");',

@@ -143,6 +143,14 @@ def test_history_comm_info_and_unknown_requests_get_answers(kernel):
     assert kernel.published(unknown["msg_id"], lambda m: m["content"]["execution_state"] == "idle")
 
 
+def test_a_comm_that_a_front_end_opens_is_closed(kernel):
+    content = {"comm_id": "c1", "target_name": "jupyter.widget.control", "data": {}}
+    opened = kernel.client.session.msg("comm_open", content)
+    kernel.client.shell_channel.send(opened)
+    said = kernel.published(opened["msg_id"], lambda m: "idle" in m["content"].values())
+    assert [m["content"]["comm_id"] for m in said if m["msg_type"] == "comm_close"] == ["c1"]
+
+
 def test_bad_messages_are_dropped_and_the_kernel_lives(kernel):
     kernel.value("int runs = 0;")
     session = kernel.client.session

@@ -1,12 +1,12 @@
 package kindling.jupyter.display;
 
+import static kindling.frames.vector.Words.count;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.hex;
 import static org.apache.spark.sql.functions.substring;
 
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import kindling.frames.embed.Embedding;
@@ -107,9 +107,5 @@ final class Tables {
 
   private static String columns(int all) {
     return (all > COLUMNS ? "first " + COLUMNS + " of " : "") + count(all, "column");
-  }
-
-  private static String count(int number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 }

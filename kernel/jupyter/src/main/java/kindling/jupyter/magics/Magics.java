@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.display.Grid;
@@ -22,7 +20,6 @@ import kindling.jupyter.errors.Spelling;
 import kindling.jupyter.errors.UserError;
 import kindling.jupyter.spark.SparkService;
 import kindling.repl.CompileError;
-import kindling.repl.JavaText;
 import kindling.repl.Result;
 import kindling.repl.Source;
 import kindling.repl.Variable;
@@ -32,9 +29,6 @@ import tech.tablesaw.api.Table;
 
 /** Finds the magics in a cell, and runs them and the Java between them. */
 public final class Magics {
-  private static final Pattern CELL_MAGIC = Pattern.compile("\\s*(%%\\w*)[ \\t]*([^\\n]*)\\n?");
-  private static final Pattern LINE_MAGIC =
-      Pattern.compile("(?m)^[ \\t]*(%%?[A-Za-z]\\w*)[ \\t]*(.*)$");
   private static final int LOAD_LIMIT_BYTES = 1 << 20;
 
   private final Shell shell;
@@ -100,43 +94,19 @@ public final class Magics {
 
   /** Returns the result of the last piece. */
   public @Nullable Result run(Source code) throws CompileError, ExecutionException {
-    String text = code.text();
-    String masked = JavaText.mask(text);
-    Matcher whole = CELL_MAGIC.matcher(masked);
-    if (whole.lookingAt()) {
-      Source arguments = code.part(whole.end(1), whole.end(2));
-      return find(whole.group(1)).action().run(arguments, code.part(whole.end(), text.length()));
-    }
     Result result = null;
-    int done = 0;
-    for (Matcher line = LINE_MAGIC.matcher(masked); line.find(); ) {
-      // In the middle of an expression, the sign is Java's remainder.
-      String before = masked.substring(done, line.start()).strip();
-      if (before.isEmpty()
-          || before.endsWith(";")
-          || before.endsWith("}")
-          || isMagic(line.group(1))) {
-        Magic magic = find(line.group(1));
-        if (magic.name().startsWith("%%")) {
-          throw new UserError(
-              magic.name() + " applies to a whole cell, so it must come first in it.");
-        }
-        shell.show(result);
-        shell.repl().run(code.part(done, line.start()));
-        Source arguments = code.part(line.end(1), line.end());
-        result = magic.action().run(arguments, arguments);
-        done = line.end();
+    for (Piece piece : Piece.of(code, names())) {
+      shell.show(result);
+      if (piece.magic().isEmpty()) {
+        Result value = shell.repl().run(piece.body());
+        result = piece.body().end() == code.end() ? value : null;
+      } else {
+        Magic magic = find(piece.magic());
+        magic.checkUse(piece);
+        result = magic.action().run(piece.arguments(), piece.body());
       }
     }
-    if (masked.substring(done).isBlank()) {
-      return result;
-    }
-    shell.show(result);
-    return shell.repl().run(code.part(done, text.length()));
-  }
-
-  private boolean isMagic(String name) {
-    return names().contains(name);
+    return result;
   }
 
   private Magic find(String name) {
