@@ -20,7 +20,6 @@ import org.apache.commons.lang3.StringUtils;
 /** One student once the automatic part is done. With no marks, {@code standing} says why. */
 record Graded(
     Student student, Standing standing, List<Item> items, List<Mark> tests, List<String> flags) {
-  private static final int ANSWER_LIMIT = 30_000;
 
   static Graded without(Student student, Standing why, String... flags) {
     return new Graded(student, why, List.of(), List.of(), List.of(flags));
@@ -40,7 +39,7 @@ record Graded(
                         item.part(),
                         item.number(),
                         item.isCode(),
-                        StringUtils.abbreviate(item.source(), ANSWER_LIMIT),
+                        StringUtils.abbreviate(item.source(), ManualMarks.ANSWER_LIMIT),
                         item.attempted()))
             .toList();
     return new Graded(student, Standing.GRADED, items, marks.tests(), flags);

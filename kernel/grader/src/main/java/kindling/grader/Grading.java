@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -32,7 +33,6 @@ import kindling.grader.course.Roster.Matches;
 import kindling.grader.course.Student;
 import kindling.grader.course.Submissions;
 import kindling.grader.course.Upload;
-import kindling.grader.files.Cell;
 import kindling.grader.files.Text;
 import kindling.grader.kernel.Launcher;
 import kindling.grader.kernel.Limits;
@@ -80,9 +80,8 @@ public record Grading(
       List<Student> students = students(files.entries());
       List<Path> inputs =
           Stream.of(installation.resolve("jars"), data).filter(Objects::nonNull).toList();
-      List<Object> settings =
-          List.of(
-              limits, confined, master.notebook().cells().stream().map(Cell::checksum).toList());
+      List<String> code = master.code().stream().map(part -> part.cell().checksum()).toList();
+      List<Object> settings = List.of(limits, confined, code);
       try (Progress progress = new Progress(out, settings, inputs);
           Launcher launcher =
               new Launcher(installation, master, limits, confined ? secrets() : null)) {
@@ -132,22 +131,10 @@ public record Grading(
     AtomicInteger done = new AtomicInteger();
     List<Callable<Graded>> work = new ArrayList<>();
     for (Student student : students) {
-      work.add(
-          () ->
-              grade(
-                  student,
-                  exam,
-                  launcher,
-                  progress,
-                  what ->
-                      log.println(
-                          Reply.plain(
-                              "[%d/%d] %s: %s"
-                                  .formatted(
-                                      done.incrementAndGet(),
-                                      students.size(),
-                                      student.name(),
-                                      what)))));
+      Consumer<String> tell =
+          what ->
+              say("[%d/%d] %s: %s", done.incrementAndGet(), students.size(), student.name(), what);
+      work.add(() -> grade(student, exam, launcher, progress, tell));
     }
     ExecutorService pool = Executors.newFixedThreadPool(jobs);
     List<Future<Graded>> futures = pool.invokeAll(work);
@@ -162,7 +149,7 @@ public record Grading(
             cause instanceof IOException
                 ? String.valueOf(cause.getMessage())
                 : "The grader failed: " + cause;
-        log.println(Reply.plain("%s needs attention. %s".formatted(students.get(i).name(), why)));
+        say("%s needs attention. %s", students.get(i).name(), why);
         results.add(Graded.without(students.get(i), Standing.NEEDS_ATTENTION, why));
       }
     }
@@ -221,7 +208,7 @@ public record Grading(
               .toList();
       grades.add(result.complete(master.parts(), manual, flags));
     }
-    manual.save().forEach(log::println);
+    manual.save().forEach(warning -> say("%s", warning));
     if (sheet != null && inSheet != null) {
       fill(sheet, inSheet, grades);
     }
@@ -253,10 +240,9 @@ public record Grading(
 
   private void summarise(List<Grade> grades, List<Change> changes) {
     for (Change change : changes) {
-      log.println(
-          Reply.plain(
-              "Changed: %s, from %s to %s"
-                  .formatted(change.student(), orNone(change.before()), orNone(change.after()))));
+      say(
+          "Changed: %s, from %s to %s",
+          change.student(), orNone(change.before()), orNone(change.after()));
     }
     Map<Standing, Long> counts =
         grades.stream().collect(groupingBy(Grade::standing, TreeMap::new, counting()));
@@ -272,6 +258,12 @@ public record Grading(
           "Mark the written answers in %s, then run this again.%n", out.resolve("marks.csv"));
     }
     log.printf("See %s and %s.%n", out.resolve("grades.csv"), out.resolve("class.html"));
+  }
+
+  /** Students' text must not reach the terminal as control characters. */
+  @FormatMethod
+  private void say(String format, Object... values) {
+    log.println(Reply.plain(format.formatted(values)));
   }
 
   private static String orNone(String score) {

@@ -28,10 +28,7 @@ public record Choice(Upload file, Notebook notebook, List<String> flags) {
    * @throws IOException with the reason, if none of them is the exercise
    */
   public static Choice of(Student student, StudentCopy copy) throws IOException {
-    List<Upload> notebooks =
-        student.files().stream()
-            .filter(file -> file.name().matches("(?i).*\\.ipynb(\\.txt|\\.json)?"))
-            .toList();
+    List<Upload> notebooks = student.files().stream().filter(Upload::isNotebook).toList();
     if (notebooks.isEmpty()) {
       throw new IOException(
           "There is no notebook among the files: " + names(student.files()) + ".");

@@ -7,28 +7,30 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import kindling.grader.files.Notebook;
+import kindling.grader.files.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from the names of files whose they are. */
 public final class Layout {
   static final Pattern MOODLE = Pattern.compile("([^/]*?)_(\\d+)_assignsubmission_");
   private static final Pattern CANVAS =
-      Pattern.compile("([^/]+?)(_LATE|_late)?_(\\d+)_(?:(\\d+)_[^/]+|text\\.html|link\\.html)");
+      Pattern.compile("([^/]*?)(_LATE|_late)?_(\\d+)_(?:(\\d+)_[^/]+|text\\.html|link\\.html)");
   private static final Pattern CANVAS_ANONYMOUS =
       Pattern.compile("(LATE_)?(anon_[A-Za-z0-9]+)_(?:\\d+_[^/]+|text\\.html|link\\.html)");
-  private static final Pattern NOTEBOOK_ENDING = Pattern.compile("(?i)\\.ipynb(\\.txt|\\.json)?$");
+  private static final Pattern OTHER_WORK =
+      Pattern.compile("(?i)\\.(zip|rar|7z|tar(\\.gz)?|tgz|html?|pdf|docx?|odt|java|jsh|py)\\z");
 
   private Layout() {}
 
   /**
-   * Groups files by student: {@code Layout.students(submissions.entries(), "hw1")}.
+   * Groups files by student, whatever the case of the name: {@code
+   * Layout.students(submissions.entries(), "hw1")}.
    *
    * @param assignment the name of the master's folder, by which nbgrader files an assignment
    */
   public static List<Student> students(List<Upload> entries, String assignment) {
     boolean canvas = isCanvas(entries);
-    Pattern own = Pattern.compile("[^/]+/" + Pattern.quote(assignment) + "/.*");
+    Pattern own = Pattern.compile("(?s)[^/]+/" + Pattern.quote(assignment) + "/.*");
     boolean nbgrader =
         entries.stream()
             .anyMatch(
@@ -40,7 +42,7 @@ public final class Layout {
       if (owner != null) {
         Student student =
             students.merge(
-                owner.name(),
+                Text.key(owner.name()),
                 owner,
                 (known, again) ->
                     new Student(
@@ -53,14 +55,19 @@ public final class Layout {
     return List.copyOf(students.values());
   }
 
-  /** Names such as hw_2026_01_ann.ipynb look like Canvas's, but there both numbers vary. */
+  /**
+   * Names such as hw_2026_01_ann.ipynb look like Canvas's, but there both numbers vary. Work that
+   * came some other way may have been put among them.
+   */
   private static boolean isCanvas(List<Upload> entries) {
+    List<Upload> notebooks = entries.stream().filter(Upload::isNotebook).toList();
     List<Matcher> names =
-        entries.stream()
-            .filter(entry -> Notebook.isNamed(entry.name()))
+        notebooks.stream()
             .map(entry -> CANVAS.matcher(entry.path()))
+            .filter(Matcher::matches)
             .toList();
-    return names.stream().allMatch(Matcher::matches)
+    long people = names.stream().map(name -> name.group(1)).distinct().count();
+    return (names.size() == notebooks.size() || (people > 1 && 2 * names.size() > notebooks.size()))
         && names.stream().map(name -> name.group(4)).distinct().count() == names.size()
         && names.stream().map(name -> name.group(3)).distinct().count()
             >= Math.min(2, names.size());
@@ -80,12 +87,9 @@ public final class Layout {
     if (path.contains("/")) {
       return student(path.substring(0, path.indexOf('/')), "", false);
     }
-    if (name.usePattern(NOTEBOOK_ENDING).reset().find()) {
-      return student(path.substring(0, name.start()), "", false);
-    }
     // Someone's work in a form that cannot be graded still needs a row.
-    return path.matches("(?i).*\\.(zip|html|pdf|java)")
-        ? student(path.substring(0, path.lastIndexOf('.')), "", false)
+    return name.usePattern(Upload.NOTEBOOK_ENDING).find(0) || name.usePattern(OTHER_WORK).find(0)
+        ? student(path.substring(0, name.start()), "", false)
         : null;
   }
 

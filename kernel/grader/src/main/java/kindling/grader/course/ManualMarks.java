@@ -28,7 +28,7 @@ public final class ManualMarks {
       List.of("student", "question", "mark", "out_of", "comment", "answer");
 
   /** A spreadsheet's cell holds little more. */
-  private static final int ANSWER_LIMIT = 30_000;
+  public static final int ANSWER_LIMIT = 30_000;
 
   /**
    * The instructor's verdict so far.

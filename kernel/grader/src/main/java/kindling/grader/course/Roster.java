@@ -86,10 +86,7 @@ public record Roster(Sheet sheet) {
     Set<Row> present = new HashSet<>();
     String file = sheet.file().getFileName().toString();
     for (Student student : students) {
-      List<Row> rows =
-          people.stream()
-              .filter(row -> !student.lmsId().isEmpty() && lmsId(row).equals(student.lmsId()))
-              .toList();
+      List<Row> rows = byId(people, student);
       // An LMS's own sheet has every id, so there a name that matches is another person's.
       boolean byName = rows.isEmpty() && (student.lmsId().isEmpty() || !isFromLms());
       rows = byName ? named(people, student, Text::key) : rows;
@@ -139,6 +136,22 @@ public record Roster(Sheet sheet) {
       }
     }
     return matches;
+  }
+
+  /** Moodle gives a group's work the group's number, which may also be some participant's. */
+  private List<Row> byId(List<Row> people, Student student) {
+    if (student.lmsId().isEmpty()) {
+      return List.of();
+    }
+    String name = Text.key(StringUtils.substringBeforeLast(student.name(), "_"));
+    int group = sheet.column("identifier") >= 0 ? sheet.column("group") : -1;
+    List<Row> members =
+        people.stream()
+            .filter(row -> group >= 0 && Text.key(row.get(group).replace('_', ' ')).equals(name))
+            .toList();
+    return members.isEmpty()
+        ? people.stream().filter(row -> lmsId(row).equals(student.lmsId())).toList()
+        : members;
   }
 
   private List<Row> named(List<Row> people, Student student, UnaryOperator<String> key) {

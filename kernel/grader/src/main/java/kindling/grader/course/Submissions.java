@@ -10,10 +10,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import kindling.grader.files.Notebook;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
@@ -44,10 +44,11 @@ public record Submissions(List<Upload> entries, Closeable source) implements Clo
     if (name.toLowerCase(Locale.ROOT).endsWith(".zip")) {
       return zip(path);
     }
-    if (!Notebook.isNamed(name)) {
+    Upload only = new Upload(name, () -> Files.newInputStream(path));
+    if (!only.isNotebook()) {
       throw new IOException(path + " is not a notebook, a folder or a zip.");
     }
-    return new Submissions(List.of(new Upload(name, () -> Files.newInputStream(path))), () -> {});
+    return new Submissions(List.of(only), () -> {});
   }
 
   private static List<Upload> folder(Path root, List<Path> notWork) throws IOException {
@@ -131,7 +132,7 @@ public record Submissions(List<Upload> entries, Closeable source) implements Clo
             upload ->
                 !upload.path().isEmpty()
                     && !("/" + upload.path()).matches("(?s).*/(\\.|__MACOSX/).*"))
-        .sorted((a, b) -> a.path().compareTo(b.path()))
+        .sorted(Comparator.comparing(Upload::path))
         .toList();
   }
 
@@ -142,7 +143,7 @@ public record Submissions(List<Upload> entries, Closeable source) implements Clo
         top.endsWith("/")
             && !Layout.MOODLE.matcher(top).lookingAt()
             && uploads.stream().allMatch(upload -> upload.path().startsWith(top))
-            && uploads.stream().filter(upload -> Notebook.isNamed(upload.name())).count() > 1;
+            && uploads.stream().filter(Upload::isNotebook).count() > 1;
     return wraps
         ? visible(
             uploads.stream()

@@ -1,7 +1,7 @@
 package kindling.grader.course;
 
 import java.io.InputStream;
-import org.apache.commons.io.FilenameUtils;
+import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
@@ -10,8 +10,15 @@ import org.apache.commons.io.function.IOSupplier;
  * @param path with slashes, inside the folder or zip of submissions
  */
 public record Upload(String path, IOSupplier<InputStream> content) {
+  static final Pattern NOTEBOOK_ENDING = Pattern.compile("(?i)\\.ipynb(\\.txt|\\.json)?\\z");
+
   /** The last part of the path: {@code upload.name()}. */
   public String name() {
-    return FilenameUtils.getName(path);
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** Whether it is named as a notebook is, or as a browser renames one. */
+  boolean isNotebook() {
+    return NOTEBOOK_ENDING.matcher(path).find();
   }
 }

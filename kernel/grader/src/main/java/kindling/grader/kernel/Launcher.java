@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kindling.grader.files.Cell;
 import kindling.grader.kernel.Reply.End;
 import kindling.grader.master.Master;
 import org.apache.commons.io.FileUtils;
@@ -52,9 +51,8 @@ public final class Launcher implements AutoCloseable {
     try {
       this.sandbox = secrets == null ? null : new Sandbox(release, temporary, data, secrets);
       String code =
-          master.notebook().cells().stream()
-              .filter(Cell::isCode)
-              .map(Cell::source)
+          master.code().stream()
+              .map(part -> part.cell().source())
               .collect(Collectors.joining("\n"));
       this.libraries =
           Libraries.fetch(release, master.file(), code, temporary.resolve("libraries"));

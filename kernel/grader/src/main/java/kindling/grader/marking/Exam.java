@@ -42,11 +42,11 @@ public final class Exam {
 
   /** Runs the master, and fails unless it earns full marks: {@code Exam.of(master, launcher)}. */
   public static Exam of(Master master, Launcher launcher) throws IOException, InterruptedException {
-    List<Part> code = master.parts().stream().filter(part -> part.cell().isCode()).toList();
-    return of(
-        master,
-        launcher.run(
-            code.stream().map(part -> new Step(name(part), part.cell().source(), null)).toList()));
+    List<Step> steps =
+        master.code().stream()
+            .map(part -> new Step(name(part), part.cell().source(), null))
+            .toList();
+    return of(master, launcher.run(steps));
   }
 
   /** {@code replies} has one for each code cell. */
@@ -55,7 +55,7 @@ public final class Exam {
     Map<Integer, List<Declaration>> declared = new HashMap<>();
     Set<String> students = new HashSet<>();
     int next = 0;
-    for (Part part : master.parts().stream().filter(part -> part.cell().isCode()).toList()) {
+    for (Part part : master.code()) {
       Reply reply = replies.get(next++);
       String problem = problem(part, reply);
       if (problem != null) {

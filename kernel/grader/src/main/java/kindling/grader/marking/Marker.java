@@ -171,20 +171,11 @@ final class Marker {
         !test.regions().secretLines().isEmpty()
             && !test.regions().visible().contains('"' + wanted.name() + '"');
     if (failed == null) {
-      return new Mark(
-          wanted.name(),
-          Status.PASSED,
-          wanted.points(),
-          wanted.points(),
-          "",
-          "",
-          hidden,
-          List.of());
+      return plain(wanted, Status.PASSED, hidden);
     }
     String error = Objects.requireNonNull(failed.error());
     if (error.equals(NOT_ATTEMPTED)) {
-      return new Mark(
-          wanted.name(), Status.NOT_ATTEMPTED, 0, wanted.points(), "", "", hidden, List.of());
+      return plain(wanted, Status.NOT_ATTEMPTED, hidden);
     }
     String detail =
         brief(error.startsWith("Assertion") ? failed.message() : error + ": " + failed.message());
@@ -196,6 +187,12 @@ final class Marker {
                 : hidden ? "" : SEE_FOR_YOURSELF;
     return new Mark(
         wanted.name(), Status.FAILED, 0, wanted.points(), detail, feedback, hidden, List.of());
+  }
+
+  /** The mark of a check about which there is nothing to say. */
+  private static Mark plain(Check check, Status status, boolean hidden) {
+    double score = status == Status.PASSED ? check.points() : 0;
+    return new Mark(check.name(), status, score, check.points(), "", "", hidden, List.of());
   }
 
   /** A test often fails because a cell before it did, and then that is the better reason. */

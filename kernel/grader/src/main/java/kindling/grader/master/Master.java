@@ -102,6 +102,11 @@ public record Master(Path file, Notebook notebook, List<Part> parts) {
     return FilenameUtils.getBaseName(file.toString());
   }
 
+  /** The cells that run: {@code master.code().size()}. */
+  public List<Part> code() {
+    return parts.stream().filter(part -> part.cell.isCode()).toList();
+  }
+
   /** The cells that have points: {@code master.graded().size()}. */
   public List<Part> graded() {
     return parts.stream().filter(Part::isGraded).toList();

@@ -32,7 +32,8 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
       Pattern.compile(
           "(?i)(?:^|//|/\\*|--|#)[\\W_]*(begin|start|end)[\\W_]*(solutions?|hidden([\\W_]*tests?)?|mark(ing)?[\\W_]*scheme)[\\W_]*$");
   private static final Pattern BEFORE_MARKER = Pattern.compile("[\\s/*#=-]*");
-  private static final Pattern HINT = Pattern.compile("\\s*(?://|--)\\s*HINT:(.*)");
+  private static final Pattern CODE_AFTER_MARKER = Pattern.compile("\\*/\\s*+(?!//|/\\*)\\S");
+  private static final Pattern HINT = Pattern.compile("(?s)\\s*(?://|--)\\s*HINT:(.*)");
 
   /** {@code place} names the cell in messages. */
   static Regions of(Cell cell, String place) throws IOException {
@@ -50,9 +51,15 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
           throw new IOException(
               where + marker.group() + " is only allowed in " + home(marker.group(2)) + ".");
         }
-        if (cell.isCode() && !BEFORE_MARKER.matcher(line.substring(0, marker.start())).matches()) {
+        boolean isAlone =
+            BEFORE_MARKER.matcher(line.substring(0, marker.start())).matches()
+                && !CODE_AFTER_MARKER.matcher(line.substring(marker.end())).find();
+        if (cell.isCode() && !isAlone) {
           throw new IOException(
               where + marker.group() + " needs a line of its own, as the whole line is removed.");
+        }
+        if (MARKER.matcher(line).results().count() > 1) {
+          throw new IOException(where + "each marker needs a line of its own.");
         }
         if (begins == current.secret) {
           throw new IOException(

@@ -49,7 +49,7 @@ public record StudentCopy(Master master, List<Cell> cells) {
       Cell cell = new Cell(part.cell().json().deepCopy());
       cell.setSource(source(master, part, declared.getOrDefault(part.index(), List.of())));
       cell.clearOutputs();
-      if (cell.id().isEmpty()) {
+      if (cell.id().isEmpty() || cells.stream().map(Cell::id).anyMatch(cell.id()::equals)) {
         // Not its position, which would name another cell once the master has changed.
         String id = cell.checksum().substring(0, 12);
         cell.json()
@@ -113,8 +113,8 @@ public record StudentCopy(Master master, List<Cell> cells) {
    * The code that stays, or tests: a helper that only solutions use gets no stub to give it away.
    */
   private static String usedOutside(Master master, Part answer) {
-    return master.parts().stream()
-        .filter(part -> part.index() >= answer.index() && part.cell().isCode())
+    return master.code().stream()
+        .filter(part -> part.index() >= answer.index())
         .filter(part -> !part.isAnswer() || part.regions().all().size() > 1)
         .map(
             part ->

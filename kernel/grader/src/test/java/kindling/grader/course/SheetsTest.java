@@ -100,6 +100,19 @@ class SheetsTest {
   }
 
   @Test
+  void aMoodleGroupsNumberIsNoParticipants() throws IOException {
+    String sheet =
+        """
+        Identifier,Full name,Group,Grade
+        Participant 1,Ann,Team_A,
+        Participant 2,Bo,Team_A,
+        Participant 3,Cy,Solo,
+        """;
+    assertThat(filled(sheet, student("Team A_3", "3"), student("Solo_1", "1")))
+        .isEqualTo(sheet.replace("Solo,", "Solo,7.25"));
+  }
+
+  @Test
   void manualMarksAreNeverLost() throws IOException {
     Master master = master(written("why", 2, ""));
     Path file =

@@ -48,8 +48,9 @@ class SubmissionsTest {
       delimiter = '|',
       textBlock =
           """
-          ann.ipynb, Bo.IPYNB, .DS_Store, __MACOSX/._ann.ipynb, notes.txt            | Bo=1, ann=1
+          ann.ipynb, Bo.IPYNB, .DS_Store, __MACOSX/._ann.ipynb, notes.txt            | ann=1, Bo=1
           all/ann.ipynb, all/bo/a.ipynb, all/bo/.ipynb_checkpoints/a.ipynb, all/cy/  | ann=1, bo=1, cy=0
+          ann.ipynb, ANN/hw.ipynb, bo.docx, cy.tar.gz                                | ANN=2, bo=1, cy=1
           ann/hw.ipynb                                                               | ann=1
           ann\\hw.ipynb, bo.pdf                                                      | ann=1, bo=1
           doejane_LATE_4711_90210_hw1-2.ipynb, doejane_4711_90211_1_data.csv         | doejane_4711=2!

@@ -84,6 +84,13 @@ class MasterTest {
   }
 
   @Test
+  void cellsThatShareAnIdAreReleasedWithTheirOwn() throws IOException {
+    Master master = master(code("1"), code("1"), test("t", 1, ""));
+    master.parts().forEach(part -> part.cell().json().addProperty("id", "copied"));
+    assertThat(StudentCopy.of(master, Map.of()).cells()).map(Cell::id).doesNotHaveDuplicates();
+  }
+
+  @Test
   void aWrittenSolutionTakesItsImagesAndTheNotebooksStateWithIt() throws IOException {
     Cell why = written("why", 1, "![](attachment:plan.png)");
     why.json().add("attachments", JsonParser.parseString("{'plan.png': {'image/png': 'SECRET'}}"));
