@@ -1,8 +1,12 @@
 """`kindling run`, and the stubs and refusals of `kindling release`."""
 
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from coursework import answer, cell, code, graded, notebook, save
+from harness import CHECKOUT
 
 
 def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
@@ -93,3 +97,12 @@ def test_release_refuses_and_writes_nothing(installation, tmp_path, solution, te
     assert done.returncode == 1
     assert message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_the_sample_submissions_are_of_todays_exercise(tmp_path):
+    def contents(folder):
+        return {file.name: file.read_bytes() for file in folder.glob("*.ipynb")}
+
+    subprocess.run([sys.executable, CHECKOUT / "scripts/make-samples.py", tmp_path], check=True)
+    assert contents(tmp_path), "no sample was written"
+    assert contents(CHECKOUT / "samples") == contents(tmp_path), "Run scripts/make-samples.py"
