@@ -28,6 +28,13 @@ def eventually(condition, what):
     return value
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def texts(picture):
     return ["".join(node.itertext()).strip() for node in picture.findall(".//{*}text")]
 

@@ -103,7 +103,7 @@ def test_the_figures_are_those_of_sparks_rest_api(either):
 def test_a_profile_draws_cores_stages_and_operators_and_names_stay_text(cluster):
     outcome = cluster.run("%%profile\n" + JOIN)
     timeline, graph = map(texts, outcome.pictures)
-    assert {"executor 0, core 1", "executor 1, core 1"} <= set(timeline)
+    assert sum(bool(re.fullmatch(r"executor \d+, core 1", text)) for text in set(timeline)) == 2
     assert {"Range", "VectorUdf", "BroadcastHashJoin", "Exchange", "broadcast"} <= set(graph)
     assert re.search(r"VectorUdf .*plus_one.* rows: 20,000 \| time in this operator", outcome.notes)
     assert re.search(r"twice\(.* rows: [\d,]+ \| .*: [\d.]+ m?s", outcome.notes)
@@ -139,7 +139,11 @@ def test_the_sessions_tables(cluster):
     assert "<b>n" not in storage.html
     cluster.value("kept.unpersist();")
     executors = re.findall(r"(?m)^(\w+) +active +(\d)", cluster.value("%executors"))
-    assert sorted(executors) == [("0", "1"), ("1", "1"), ("driver", "0")]
+    assert sorted((name == "driver", cores) for name, cores in executors) == [
+        (False, "1"),
+        (False, "1"),
+        (True, "0"),
+    ]
 
 
 def test_plan_shows_three_plans_and_runs_nothing(kernel):

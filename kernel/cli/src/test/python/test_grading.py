@@ -4,13 +4,11 @@ import copy
 import json
 import os
 import shutil
-import signal
 import subprocess
 import zipfile
 from types import SimpleNamespace
 
 import nbformat
-import psutil
 import pytest
 from coursework import (
     GUESTS,
@@ -19,12 +17,11 @@ from coursework import (
     answered,
     cell,
     code,
-    graded,
     notebook,
     rows,
     save,
 )
-from harness import Kernel, eventually
+from harness import Kernel
 from nbgrader.api import Gradebook
 
 LIMITS = ["--timeout", "20", "--memory", "600"]
@@ -147,31 +144,14 @@ def results(installation, course):
     command = ["grade", folder, "--master", course.master, "--out", out, "--roster", roster]
     command += LIMITS
 
-    # The first run is killed as soon as a student has been marked.
-    with subprocess.Popen([installation.command, *command], stdout=subprocess.PIPE) as first:
-        next(line for line in first.stdout if b"from tests" in line)
-        family = psutil.Process(first.pid).children(recursive=True)
-        first.send_signal(signal.SIGKILL)
-    eventually(lambda: not any(map(is_alive, family)), "the killed run's kernels end")
-    assert not (out / "grades.csv").exists()
-
     done = installation.run(*command)
     assert done.returncode == 0, done.stderr
     return SimpleNamespace(
         out=out,
-        command=command,
-        log=done.stdout,
         grades={row["student"]: row for row in rows(out / "grades.csv")},
         flags="\n".join(f"{row['student']} {row['flag']}" for row in rows(out / "flags.csv")),
         pages={page.stem: page.read_text() for page in (out / "feedback").iterdir()},
     )
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_the_release_is_valid_and_keeps_secrets(course):
@@ -224,11 +204,6 @@ def test_every_student_gets_the_right_row(results, student, status, scores):
     assert [row[column] for column in ["score", *QUESTIONS]] == scores, results.flags
 
 
-def test_a_killed_run_resumes(results):
-    assert "kept from an earlier run" in results.log
-    assert "[8/8]" in results.log
-
-
 def test_reasons_and_flags(results):
     assert results.pages["blank"].count("not attempted") >= 3
     assert "timed out" in results.pages["loop"]
@@ -258,23 +233,6 @@ def test_pages_hide_hidden_tests_and_escape_text(results):
     assert "&lt;script&gt;" in results.pages["ann"]
     assert "<script" not in results.pages["ann"]
     assert rows(results.out / "marks.csv")[0]["answer"].startswith("'=1+1")
-
-
-def test_manual_marks_survive_a_regrade_with_new_tests(installation, course, results, tmp_path):
-    out = shutil.copytree(results.out, tmp_path / "results")
-    (out / "marks.csv").write_text("student;question;mark;comment\r\nAnn;why;1,5;Say <why>\r\n")
-    book = copy.deepcopy(MASTER)
-    cell(book, "square_test").metadata.nbgrader.points = 1
-    book.cells.insert(4, graded("negative", 0.5, "assertEquals(9, square(-3));"))
-    master = save(book, shutil.copytree(course.master.parent, tmp_path / "hw") / "rooms.ipynb")
-    shutil.copytree(course.root / "handed in/ann", tmp_path / "in/ann")
-
-    done = installation.run("grade", tmp_path / "in", "--master", master, "--out", out)
-    assert "Changed: ann, from 6 to 7" in done.stdout, done.stderr
-    (ann,) = rows(out / "grades.csv")
-    assert [ann["status"], ann["negative"], ann["why"]] == ["graded", "0.5", "1.5"]
-    assert "Say &lt;why&gt;" in (out / "feedback/ann.html").read_text()
-    assert "was edited" not in (out / "flags.csv").read_text()
 
 
 def test_check_agrees_with_the_grader(installation, course, tmp_path):

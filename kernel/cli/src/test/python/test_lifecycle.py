@@ -13,18 +13,11 @@ from pathlib import Path
 
 import psutil
 import pytest
-from harness import Kernel, eventually
+from harness import Kernel, eventually, has_ended
 
 
 def scratch_of(kernel):
     return Path(kernel.value('System.getProperty("kindling.scratch")'))
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_the_first_cell_prints_only_its_result_and_nothing_is_left(installation, kernel, tmp_path):
