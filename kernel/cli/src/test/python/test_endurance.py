@@ -34,6 +34,12 @@ ROUND = [
     ("%time IntStream.range(0, #).parallel().count()", "ok", "#"),
 ]
 
+# A pool's thread that waits for work with a time limit ends when that is up.
+LASTING_THREADS = """
+    Thread.getAllStackTraces().entrySet().stream().filter(thread ->
+        thread.getKey().getState() != Thread.State.TIMED_WAITING
+            || Stream.of(thread.getValue()).noneMatch(frame -> frame.getMethodName().equals("getTask"))).count()"""
+
 
 def play(kernel, number):
     for cell, end, expected in ROUND:
@@ -56,6 +62,7 @@ def usage(kernel):
         "heap MB": int(kernel.value(f"{memory}.getHeapMemoryUsage().getUsed() >> 20")),
         "other MB": int(kernel.value(f"{memory}.getNonHeapMemoryUsage().getUsed() >> 20")),
         "threads": kernel.process.num_threads(),
+        "lasting threads": int(kernel.value(LASTING_THREADS)),
         "open files": kernel.process.num_fds(),
         # Spark spreads its blocks over up to 64 folders with names of two digits.
         "folders": sum(len(Path(path).name) > 2 for path, _, _ in folders),
@@ -78,7 +85,8 @@ def test_a_kernel_stays_bounded_through_cells_errors_and_interrupts(kernel):
     room = {
         "heap MB": 30 + CELLS // 25,
         "other MB": 60 + CELLS // 10,
-        "threads": 40,
+        "threads": 400,  # Spark's pools grow on demand, each to a limit.
+        "lasting threads": 30,
         "open files": 20,
         "folders": 5,
         "files": 40,

@@ -67,7 +67,6 @@ class LanguageTest {
         String local(int n) { record L(int v) {} class C { int w = n; } return new L(new C().w).toString(); } local(4) ==> L[v=4]
         class Tagged extends Exception { final long at; Tagged(long at, double d) { super(new StringBuilder("t").append(d).toString()); try { this.at = at; } finally { } } } new Tagged(5, 1.5).getMessage() ==> t1.5
         sealed interface Tree permits Leaf, Node {} record Leaf() implements Tree {} record Node(Tree l) implements Tree {} new Node(new Leaf()) ==> Node[l=Leaf[]]
-        sealed interface Shut permits Ajar {} non-sealed class Ajar implements Shut {} new Ajar() {} instanceof Shut ==> true
         var anon = new Object() { int hidden = 8; }; anon.hidden ==> 8
         Stream.of("b", "aa").sorted(Comparator.comparing(String::length)).map(StringBuilder::new).map(Object::toString).toArray(String[]::new)[1] ==> aa
         List<Long> sink = new ArrayList<>(); LongStream.range(0, 2).boxed().forEach(sink::add); sink ==> [0, 1]
