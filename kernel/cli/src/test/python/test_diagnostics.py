@@ -128,6 +128,24 @@ def test_a_cell_that_fails_or_runs_nothing_is_told_so(kernel):
     assert "not a variable's name" in kernel.error("%%profile spark.range(5).count()")
 
 
+def test_a_task_that_is_announced_again_as_resubmitted_counts_once(kernel):
+    kernel.value(
+        """
+        import org.apache.spark.scheduler.SparkListenerTaskEnd;
+        var echo = new org.apache.spark.scheduler.SparkListener() {
+          public void onTaskEnd(SparkListenerTaskEnd e) {
+            if (e.taskMetrics() == null) return;
+            sc.sc().listenerBus().post(new SparkListenerTaskEnd(e.stageId(), e.stageAttemptId(), e.taskType(),
+                org.apache.spark.Resubmitted$.MODULE$, e.taskInfo(), e.taskExecutorMetrics(), null));
+          }
+        };
+        sc.sc().addSparkListener(echo);""",
+        "%%profile echoed\nsc.parallelize(List.of(0, 500), 2).foreach(n -> Thread.sleep(n));",
+        "sc.sc().removeSparkListener(echo);",
+    )
+    assert kernel.value("echoed.jobs().get(0).totals().tasks()") == "2"
+
+
 def test_the_sessions_tables(cluster):
     done = cluster.run('var kept = cacheNow(spark.range(9).toDF("<b>n"));')
     cell = rf"In\[{done.reply['execution_count']}\]"

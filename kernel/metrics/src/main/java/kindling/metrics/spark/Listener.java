@@ -17,6 +17,7 @@ import kindling.metrics.ExecutorState;
 import kindling.metrics.Job;
 import kindling.metrics.Progress;
 import kindling.metrics.Totals;
+import org.apache.spark.Resubmitted$;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerBlockUpdated;
@@ -192,7 +193,8 @@ public final class Listener extends SparkListener {
   @Override
   public synchronized void onTaskEnd(SparkListenerTaskEnd event) {
     LiveStage stage = runningStages.get(new Attempt(event.stageId(), event.stageAttemptId()));
-    if (stage == null) {
+    // When an executor is lost, Spark announces the end of its finished tasks a second time.
+    if (stage == null || event.reason() instanceof Resubmitted$) {
       return;
     }
     boolean keep = false;
