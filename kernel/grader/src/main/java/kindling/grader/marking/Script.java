@@ -1,8 +1,10 @@
 package kindling.grader.marking;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -37,22 +39,30 @@ public record Script(List<Item> items, List<String> flags) {
   /** How many of the master's cells a notebook has: {@code Script.likeness(copy, notebook) > 0}. */
   public static int likeness(StudentCopy copy, Notebook notebook) {
     Set<String> marks = new HashSet<>();
-    copy.cells().forEach(cell -> marks.addAll(marks(cell)));
-    return (int)
-        notebook.cells().stream()
-            .flatMap(cell -> marks(cell).stream())
-            .distinct()
-            .filter(marks::contains)
-            .count();
+    Map<String, String> gradeIds = new HashMap<>();
+    for (Cell cell : copy.cells()) {
+      marks.addAll(marks(cell, cell.gradeId()));
+      // An id that Jupyter drew at random outlasts lost metadata. One like "cell-3" says nothing.
+      if (cell.id().matches("\\p{XDigit}{8}.*")) {
+        gradeIds.put(cell.id(), cell.gradeId());
+      }
+    }
+    Set<String> found = new HashSet<>();
+    for (Cell cell : notebook.cells()) {
+      String own = cell.gradeId();
+      found.addAll(marks(cell, own.isEmpty() ? gradeIds.getOrDefault(cell.id(), "") : own));
+    }
+    found.retainAll(marks);
+    return found.size();
   }
 
   /** Stubs look alike in every exercise, so an answer's text says nothing. */
-  private static List<String> marks(Cell cell) {
+  private static List<String> marks(Cell cell, String gradeId) {
     boolean telling =
         !text(cell).isEmpty() && !text(cell).matches("(?s).*YOUR (CODE|ANSWER) HERE.*");
     List<String> marks = new ArrayList<>(telling ? List.of("text " + text(cell)) : List.of());
-    if (!cell.gradeId().isEmpty()) {
-      marks.add("id " + cell.gradeId());
+    if (!gradeId.isEmpty()) {
+      marks.add("id " + gradeId);
     }
     return marks;
   }

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import kindling.grader.files.Cell;
+import kindling.grader.files.Notebook;
 import kindling.grader.master.StudentCopy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,6 +104,18 @@ class SubmissionsTest {
 
   private static Upload upload(String name, Object json) {
     return new Upload(name, () -> new ByteArrayInputStream(json.toString().getBytes(UTF_8)));
+  }
+
+  @Test
+  void workWithoutMetadataIsStillKnownOnceItsTestsHaveChanged() throws IOException {
+    Notebook work = copy().notebook();
+    for (Cell cell : work.cells()) {
+      cell.json().remove("metadata");
+      cell.setSource("other text");
+    }
+    Upload file = upload("hw.ipynb", work.json());
+    assertThat(Choice.of(new Student("ann", "", false, List.of(file)), copy()).file())
+        .isEqualTo(file);
   }
 
   @Test
