@@ -83,7 +83,7 @@ def test_a_kernel_stays_bounded_through_cells_errors_and_interrupts(kernel):
             print(f"{number * len(ROUND)} more, at {seconds:.0f} s: {usage(kernel)}", flush=True)
     # Each cell's text and classes are kept, as objects made by it may still use them.
     room = {
-        "heap MB": 30 + CELLS // 25,
+        "heap MB": 40 + CELLS // 50,
         "other MB": 60 + CELLS // 10,
         "threads": 400,  # Spark's pools grow on demand, each to a limit.
         "lasting threads": 30,

@@ -30,6 +30,7 @@ import kindling.repl.link.Linker;
 import kindling.repl.link.Linker.Lines;
 import kindling.repl.runtime.Names;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +41,8 @@ final class Snippets {
           "(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
   private static final Pattern IMPORT = Pattern.compile("import\\s+[\\w.]+\\.(\\w+)\\s*;?");
 
+  private static final int COMPILER_LIFE = 500;
+
   private record Origin(Snippet snippet, Source source, Patched code) {}
 
   private final JShell shell;
@@ -49,6 +52,7 @@ final class Snippets {
   private final Overloads overloads = new Overloads();
   private final Set<String> mentioned = new LinkedHashSet<>();
   private final Set<String> mentionedByLatest = new HashSet<>();
+  private int compilations;
 
   Snippets(JShell shell, Linker linker) {
     this.shell = shell;
@@ -135,6 +139,9 @@ final class Snippets {
   }
 
   private List<SnippetEvent> compile(Patched patched, Source source) {
+    if (++compilations % COMPILER_LIFE == 0) {
+      renewCompiler();
+    }
     List<SnippetEvent> events = shell.eval(patched.text());
     for (Snippet snippet : declared(events)) {
       Origin origin = new Origin(snippet, source, patched);
@@ -176,6 +183,19 @@ final class Snippets {
       byName.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
     } catch (IllegalAccessException | RuntimeException otherInternals) {
       LoggerFactory.getLogger(Snippets.class).warn("Cannot tidy JShell's classes", otherInternals);
+    }
+  }
+
+  /**
+   * JShell reuses its compiler, whose cache of argument types keeps whole syntax trees for good:
+   * some 60 MB in a thousand cells. It has no public way to take a new one.
+   */
+  private void renewCompiler() {
+    try {
+      Object tasks = FieldUtils.readDeclaredField(shell, "taskFactory", true);
+      MethodUtils.invokeMethod(tasks, true, "initTaskPool");
+    } catch (ReflectiveOperationException | RuntimeException otherInternals) {
+      LoggerFactory.getLogger(Snippets.class).warn("Cannot renew the compiler", otherInternals);
     }
   }
 
