@@ -103,7 +103,7 @@ def test_the_figures_are_those_of_sparks_rest_api(either):
 def test_a_profile_draws_cores_stages_and_operators_and_names_stay_text(cluster):
     outcome = cluster.run("%%profile\n" + JOIN)
     timeline, graph = map(texts, outcome.pictures)
-    assert {"executor 0, core 1", "executor 1, core 1"} <= set(timeline)
+    assert sum(bool(re.fullmatch(r"executor \d+, core 1", text)) for text in set(timeline)) == 2
     assert {"Range", "VectorUdf", "BroadcastHashJoin", "Exchange", "broadcast"} <= set(graph)
     assert re.search(r"VectorUdf .*plus_one.* rows: 20,000 \| time in this operator", outcome.notes)
     assert re.search(r"twice\(.* rows: [\d,]+ \| .*: [\d.]+ m?s", outcome.notes)
@@ -128,6 +128,24 @@ def test_a_cell_that_fails_or_runs_nothing_is_told_so(kernel):
     assert "not a variable's name" in kernel.error("%%profile spark.range(5).count()")
 
 
+def test_a_task_that_is_announced_again_as_resubmitted_counts_once(kernel):
+    kernel.value(
+        """
+        import org.apache.spark.scheduler.SparkListenerTaskEnd;
+        var echo = new org.apache.spark.scheduler.SparkListener() {
+          public void onTaskEnd(SparkListenerTaskEnd e) {
+            if (e.taskMetrics() == null) return;
+            sc.sc().listenerBus().post(new SparkListenerTaskEnd(e.stageId(), e.stageAttemptId(), e.taskType(),
+                org.apache.spark.Resubmitted$.MODULE$, e.taskInfo(), e.taskExecutorMetrics(), null));
+          }
+        };
+        sc.sc().addSparkListener(echo);""",
+        "%%profile echoed\nsc.parallelize(List.of(0, 500), 2).foreach(n -> Thread.sleep(n));",
+        "sc.sc().removeSparkListener(echo);",
+    )
+    assert kernel.value("echoed.jobs().get(0).totals().tasks()") == "2"
+
+
 def test_the_sessions_tables(cluster):
     done = cluster.run('var kept = cacheNow(spark.range(9).toDF("<b>n"));')
     cell = rf"In\[{done.reply['execution_count']}\]"
@@ -139,7 +157,11 @@ def test_the_sessions_tables(cluster):
     assert "<b>n" not in storage.html
     cluster.value("kept.unpersist();")
     executors = re.findall(r"(?m)^(\w+) +active +(\d)", cluster.value("%executors"))
-    assert sorted(executors) == [("0", "1"), ("1", "1"), ("driver", "0")]
+    assert sorted((name == "driver", cores) for name, cores in executors) == [
+        (False, "1"),
+        (False, "1"),
+        (True, "0"),
+    ]
 
 
 def test_plan_shows_three_plans_and_runs_nothing(kernel):

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import kindling.grader.files.Cell;
+import kindling.grader.files.Notebook;
 import kindling.grader.master.StudentCopy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,8 +50,9 @@ class SubmissionsTest {
       delimiter = '|',
       textBlock =
           """
-          ann.ipynb, Bo.IPYNB, .DS_Store, __MACOSX/._ann.ipynb, notes.txt            | Bo=1, ann=1
+          ann.ipynb, Bo.IPYNB, .DS_Store, __MACOSX/._ann.ipynb, notes.txt            | ann=1, Bo=1
           all/ann.ipynb, all/bo/a.ipynb, all/bo/.ipynb_checkpoints/a.ipynb, all/cy/  | ann=1, bo=1, cy=0
+          ann.ipynb, ANN/hw.ipynb, bo.docx, cy.tar.gz                                | ANN=2, bo=1, cy=1
           ann/hw.ipynb                                                               | ann=1
           ann\\hw.ipynb, bo.pdf                                                      | ann=1, bo=1
           doejane_LATE_4711_90210_hw1-2.ipynb, doejane_4711_90211_1_data.csv         | doejane_4711=2!
@@ -101,6 +104,18 @@ class SubmissionsTest {
 
   private static Upload upload(String name, Object json) {
     return new Upload(name, () -> new ByteArrayInputStream(json.toString().getBytes(UTF_8)));
+  }
+
+  @Test
+  void workWithoutMetadataIsStillKnownOnceItsTestsHaveChanged() throws IOException {
+    Notebook work = copy().notebook();
+    for (Cell cell : work.cells()) {
+      cell.json().remove("metadata");
+      cell.setSource("other text");
+    }
+    Upload file = upload("hw.ipynb", work.json());
+    assertThat(Choice.of(new Student("ann", "", false, List.of(file)), copy()).file())
+        .isEqualTo(file);
   }
 
   @Test
