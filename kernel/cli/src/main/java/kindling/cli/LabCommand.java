@@ -70,6 +70,13 @@ final class LabCommand implements Callable<Integer> {
             "JUPYTER_PATH",
             installation.jupyterData().toString(),
             (others, ours) -> ours + File.pathSeparator + others);
+    // The exercises send students to a terminal to run `kindling check`.
+    builder
+        .environment()
+        .merge(
+            "PATH",
+            String.valueOf(installation.command().getParent()),
+            (others, ours) -> ours + File.pathSeparator + others);
     Process lab = builder.start();
     // Ctrl+C ends this JVM at once. JupyterLab alone would wait for a confirmation.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(lab)));

@@ -29,7 +29,10 @@ final class Evaluator {
   private static final String RUN = "do_it$";
   private static final Pattern DECLARATION =
       Pattern.compile(
-          "(?:final\\s+)?[\\w.]+(?:\\s*<[^=;]*>)?[\\s\\[\\]]*(?<![\\w.])(\\w+)\\s*=(?!=)");
+          "(?:final\\s+)?[\\w.]+(?:\\s*<[\\w\\s.,?&<>\\[\\]]*>)?[\\s\\[\\]]*(?<![\\w.])(\\w+)\\s*=(?!=)");
+
+  private static final Pattern BRACKET_OR_NEXT_VARIABLE =
+      Pattern.compile("[(){}]|,\\s*\\w+[\\s\\[\\]]*=(?!=)");
 
   /**
    * What a statement did.
@@ -102,13 +105,28 @@ final class Evaluator {
 
   private Outcome attempt(Source statement) throws CompileError, ExecutionException {
     String code = statement.text();
-    Matcher declaration = DECLARATION.matcher(JavaText.mask(code));
+    String masked = JavaText.mask(code);
+    Matcher declaration = DECLARATION.matcher(masked);
     if (declaration.lookingAt()
         && variables.get(declaration.group(1)) != null
-        && JavaText.mentions(code.substring(declaration.end()), declaration.group(1))) {
+        && JavaText.mentions(
+            code.substring(declaration.end(), endOfFirstVariable(masked)), declaration.group(1))) {
       return redeclareFromItself(statement, declaration);
     }
     return evaluate(code, statement);
+  }
+
+  /** In {@code int a = 1, b = a}, the comma. */
+  private static int endOfFirstVariable(String masked) {
+    Matcher mark = BRACKET_OR_NEXT_VARIABLE.matcher(masked);
+    for (int depth = 0; mark.find(); ) {
+      char found = masked.charAt(mark.start());
+      if (found == ',' && depth == 0) {
+        return mark.start();
+      }
+      depth += "({".indexOf(found) >= 0 ? 1 : found == ',' ? 0 : -1;
+    }
+    return masked.length();
   }
 
   /** {@code var df = df.limit(1)} reads the old df: the value goes by way of another variable. */
@@ -119,6 +137,13 @@ final class Evaluator {
     // Of the same length, so that carets stay in place.
     String spare = "$".repeat(name.length());
     String type = code.substring(0, declaration.start(1));
+    int end = endOfFirstVariable(JavaText.mask(code));
+    if (JavaText.mentions(code.substring(end), name)) {
+      String message =
+          "%s is declared again from its old value, so declare it in a statement of its own"
+              .formatted(name);
+      throw new CompileError(List.of(new Problem(statement, "", message, end)));
+    }
     Outcome first = evaluate(type + spare + code.substring(declaration.end(1)), statement);
     variables.dropInitialiser(spare);
     Outcome second = evaluate(type + name + " = " + spare + ";", statement);
@@ -170,10 +195,7 @@ final class Evaluator {
           ? List.of(new Problem(statement, "", "not valid here", 0))
           : problems;
     }
-    if (snippet instanceof VarSnippet variable
-        && status.isDefined()
-        && variables.get(variable.name()) == null
-        && readsItself(variable)) {
+    if (snippet instanceof VarSnippet variable && status.isDefined() && readsItself(variable)) {
       String message = "%s has no value yet, so it cannot be used here".formatted(variable.name());
       return List.of(
           new Problem(statement, "", message, statement.text().lastIndexOf(variable.name())));

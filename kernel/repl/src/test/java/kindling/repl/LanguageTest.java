@@ -14,6 +14,24 @@ import org.junit.jupiter.api.Test;
 /** Java means what it always means, after the linker has taken every class apart. */
 class LanguageTest {
   @Test
+  void onlyAVariablesOwnInitialiserReadsItsOldValue() {
+    Cells.check(
+        """
+      List<Long> held = List.of(1L, 2L);
+      List<Long> firstOf(List<Long> in) { List<Long> held = in.subList(0, 1); return held; }
+      firstOf(held) ==> [1]
+      int older = 1;
+      int older = 5, after = older + 1;
+      after ==> 6
+      int older = Math.max(older, 7), other = 2;
+      older + other ==> 9
+      int older = older + 1, unclear = older; ~~> a statement of its own
+      int first = 0; long one = 1, first = first + 1; ~~> has no value yet
+      older ==> 7
+      """);
+  }
+
+  @Test
   void results() {
     check(
         """

@@ -133,7 +133,9 @@ public record StudentCopy(Master master, List<Cell> cells) {
     List<Part> hinted =
         master.parts().stream().filter(part -> !part.regions().hints().isEmpty()).toList();
     if (!hinted.isEmpty()) {
-      all.add((int) cells.stream().takeWhile(cell -> !cell.isCode()).count(), hints(hinted).json());
+      int firstCode = (int) cells.stream().takeWhile(cell -> !cell.isCode()).count();
+      // Below the title, but not between a question and its answer.
+      all.add(firstCode > 1 ? firstCode - 1 : firstCode, hints(hinted).json());
     }
     JsonArray array = new JsonArray();
     all.forEach(array::add);

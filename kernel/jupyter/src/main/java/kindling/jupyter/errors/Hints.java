@@ -73,9 +73,25 @@ final class Hints {
               "col\\([^()]*\\)\\.equals\\(([^()]*)\\)",
               "equals compares two Column objects. To test each row, write equalTo($1)."),
           new Rule(
-              "Iterator",
+              "Iterator|cannot infer",
               "\\.(flatMap\\w*|mapPartitions)\\(",
-              "The lambda of $1 returns an iterator: end it with .iterator()."),
+              "The lambda of $1 returns an iterator: list.iterator(), or Arrays.asList(array).iterator()."),
+          new Rule(
+              "method to(Upper|Lower)Case.*StringColumn",
+              "",
+              "A StringColumn has upperCase() and lowerCase()."),
+          new Rule(
+              "Object cannot be converted|for-each not applicable",
+              "\\.collect\\(\\)",
+              "In Java a Dataset's rows come from collectAsList(), or from toFrame(df)."),
+          new Rule(
+              "inference variable R has incompatible",
+              "\\b(udf|vectorUdf|aggregateUdf)\\(",
+              "The lambda must return the type between Udf's angle brackets. 1L is a Long, but 1 is an Integer. A vectorUdf takes and returns columns."),
+          new Rule(
+              "method (found for )?(of|toSpark)\\(.*List<",
+              "",
+              "Give the rows one by one, or as an array: rows.toArray(Row[]::new)."),
           new Rule(
               "reference to filter is ambiguous",
               "",

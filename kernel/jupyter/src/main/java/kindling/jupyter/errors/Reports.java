@@ -176,6 +176,14 @@ public final class Reports {
       return Optional.of(
           "This was made in a Spark session that has ended. Run the cell that made it again.");
     }
+    if (message.matches("(?s)class java.lang.\\w+ cannot be cast to class java.lang.\\w+ .*")) {
+      return Optional.of(
+          "A Row's getter must match its column's type: getInt for int, getLong for bigint, getDouble for double.");
+    }
+    if (message.startsWith("[UNRESOLVED_COLUMN") && message.contains("line 1 pos")) {
+      return Optional.of(
+          "If you meant text and not a column, put it in single quotes: level = 'error'.");
+    }
     if (message.matches("(?s)class (\\S+) cannot be cast to class \\1 .*")) {
       return Optional.of(
           "The object was made before its class changed. Run the cell that made it again.");

@@ -166,7 +166,8 @@ public final class Freezer {
     if (SparkObjects.isSession(type)) {
       advice = "A task cannot start Spark work. Do that work first, and use its result here.";
     } else if (SparkObjects.isDistributed(type)) {
-      advice = "A task cannot read distributed data. Join with it, or collect it first if small.";
+      advice =
+          "A task cannot read distributed data. Join with it, or collect it first if small. For its schema, make a variable outside the function.";
     } else {
       advice = "It is not Serializable. Create it inside the function, or keep only its data.";
     }
