@@ -41,7 +41,7 @@ final class Snippets {
           "(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
   private static final Pattern IMPORT = Pattern.compile("import\\s+[\\w.]+\\.(\\w+)\\s*;?");
 
-  private static final int COMPILER_LIFE = 500;
+  private static final int TIDY_EVERY = 50;
 
   private record Origin(Snippet snippet, Source source, Patched code) {}
 
@@ -139,8 +139,8 @@ final class Snippets {
   }
 
   private List<SnippetEvent> compile(Patched patched, Source source) {
-    if (++compilations % COMPILER_LIFE == 0) {
-      renewCompiler();
+    if (++compilations % TIDY_EVERY == 0) {
+      emptyCompilerCaches();
     }
     List<SnippetEvent> events = shell.eval(patched.text());
     for (Snippet snippet : declared(events)) {
@@ -187,15 +187,23 @@ final class Snippets {
   }
 
   /**
-   * JShell reuses its compiler, whose cache of argument types keeps whole syntax trees for good:
-   * some 60 MB in a thousand cells. It has no public way to take a new one.
+   * JShell reuses its compilers, whose caches of argument types keep whole syntax trees for good.
+   * It has no public way to empty them.
    */
-  private void renewCompiler() {
+  private void emptyCompilerCaches() {
     try {
       Object tasks = FieldUtils.readDeclaredField(shell, "taskFactory", true);
-      MethodUtils.invokeMethod(tasks, true, "initTaskPool");
+      Object pool = FieldUtils.readDeclaredField(tasks, "javacTaskPool", true);
+      Map<?, ?> idle = (Map<?, ?>) FieldUtils.readDeclaredField(pool, "options2Contexts", true);
+      Class<?> type = Class.forName("com.sun.tools.javac.comp.ArgumentAttr");
+      for (Object contexts : idle.values()) {
+        for (Object context : (Iterable<?>) contexts) {
+          Object owner = MethodUtils.invokeStaticMethod(type, "instance", context);
+          ((Map<?, ?>) FieldUtils.readDeclaredField(owner, "argumentTypeCache", true)).clear();
+        }
+      }
     } catch (ReflectiveOperationException | RuntimeException otherInternals) {
-      LoggerFactory.getLogger(Snippets.class).warn("Cannot renew the compiler", otherInternals);
+      LoggerFactory.getLogger(Snippets.class).warn("Cannot tidy the compiler", otherInternals);
     }
   }
 
