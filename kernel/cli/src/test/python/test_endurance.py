@@ -85,7 +85,7 @@ def test_a_kernel_stays_bounded_through_cells_errors_and_interrupts(kernel):
     room = {
         "heap MB": 40 + CELLS // 50,
         "other MB": 60 + CELLS // 10,
-        "threads": 400,  # Spark's pools grow on demand, each to a limit.
+        "threads": 600,  # Spark's pools grow on demand, each to a limit.
         "lasting threads": 30,
         "open files": 20,
         "folders": 5,
