@@ -112,6 +112,16 @@ def test_a_later_import_keeps_variables_and_the_session(kernel):
     assert kernel.value("before + spark.version()") == "[1]4.3.0"
 
 
+def test_the_jvm_accepts_the_compiler_directives(kernel):
+    """It would ignore a faulty file, and start a second more slowly."""
+    listed = kernel.value(
+        """java.lang.management.ManagementFactory.getPlatformMBeanServer().invoke(
+             new javax.management.ObjectName("com.sun.management:type=DiagnosticCommand"),
+             "compilerDirectivesPrint", null, null)"""
+    )
+    assert "jdk/jshell/" in listed
+
+
 def test_an_idle_kernel_gives_heap_back(installation, tmp_path):
     options = {"KINDLING_MEMORY": "3g", "KINDLING_JAVA_OPTIONS": "-Dkindling.idle.seconds=1"}
     with Kernel(tmp_path, **options) as kernel:

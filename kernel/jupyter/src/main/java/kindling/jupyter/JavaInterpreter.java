@@ -42,7 +42,7 @@ final class JavaInterpreter implements Interpreter, Shell {
   private final LiveProgress progress;
   private final Reports reports = new Reports();
   private final Exercises exercises = new Exercises(thrown -> reports.of(thrown, repl()::explain));
-  private final IdleHeap idleHeap = new IdleHeap();
+  private final IdleWork idleWork;
   private final Inspector inspector = new Inspector();
   private final Queue<String> notesForNextCell = new ConcurrentLinkedQueue<>();
   private volatile boolean interruptedEarly;
@@ -53,6 +53,7 @@ final class JavaInterpreter implements Interpreter, Shell {
     this.output = output;
     this.host = new SparkHost(spark, output);
     this.magics = new Magics(this, spark, scratch);
+    this.idleWork = new IdleWork(spark);
     this.progress = new LiveProgress(spark, output);
     this.repl =
         CompletableFuture.supplyAsync(
@@ -100,7 +101,7 @@ final class JavaInterpreter implements Interpreter, Shell {
 
   private @Nullable DisplayData evaluate(String name, String code) throws CellFailure {
     try {
-      idleHeap.cellBegins();
+      idleWork.cellBegins();
       host.cellBegins(name);
       progress.cellBegins();
       interruptedEarly = false;
@@ -124,7 +125,7 @@ final class JavaInterpreter implements Interpreter, Shell {
     } finally {
       progress.cellEnds();
       host.afterCell();
-      idleHeap.cellEnds();
+      idleWork.cellEnds();
     }
   }
 

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import kindling.frames.embed.Embedding;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.errors.UserError;
@@ -51,8 +50,7 @@ public final class SparkService {
             SessionInternals.prepare(next, previous);
             History.start(next);
             started.complete(next);
-            // On a core that the first cell, which mostly plans, leaves free.
-            Embedding.warmUp();
+
           } catch (Throwable failure) {
             LoggerFactory.getLogger(SparkService.class).error("Spark did not start", failure);
             started.completeExceptionally(failure);
@@ -97,6 +95,12 @@ public final class SparkService {
           "Spark did not start: %s\nTo try other settings: %%spark master=local[*]. The log is %s"
               .formatted(cause.getMessage() != null ? cause.getMessage() : cause, scratch.log()));
     }
+  }
+
+  /** Runs an action once the session that is starting has started. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A cell reports a failed start.
+  public void whenStarted(Runnable action) {
+    session.thenRun(action);
   }
 
   /** The session if it has started, even if it has since stopped; never waits. */
