@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from notebook_client import Notebook
+from notebook_client import Notebook, PeakMemory
 
 # The same source runs as a cell, whose loops can be interrupted, and as a class from javac.
 LOOPS = """
@@ -92,6 +92,18 @@ def listening(notebook: Notebook) -> None:
         print(f"{name} to a job of 2,000 tasks: {statistics.median(shares):.1f}% of its time")
 
 
+def frame_memory(notebook: Notebook) -> None:
+    """Four columns of 8 bytes in the frame, whichever way the plan gives them."""
+    rows = 20_000_000
+    before = notebook.resident_bytes()
+    with PeakMemory(notebook) as peak:
+        notebook.printed(
+            f'var large = toFrame(spark.range({rows}).selectExpr("id", "-id a", "id / 2 b", "id / 3 c"));'
+        )
+    print(f"toFrame took {(peak.bytes - before) / (rows * 32):.1f} times the frame's size")
+    notebook.printed("large = null;")
+
+
 def idle_memory(notebook: Notebook) -> None:
     time.sleep(65)
     print(f"Idle after all this: {notebook.resident_bytes() >> 20} MB")
@@ -103,7 +115,7 @@ def main() -> None:
             round_trips(notebook)
     with Notebook("kindling") as notebook:
         notebook.printed(JOB)
-        for part in round_trips, interrupts, hot_loop, listening, idle_memory:
+        for part in round_trips, interrupts, hot_loop, listening, frame_memory, idle_memory:
             part(notebook)
 
 

@@ -27,6 +27,7 @@
         <configuration>
           <!-- The tests plan hundreds of small queries, too few for the optimising compiler to pay. -->
           <argLine>"@${spark.jvm.options}" -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>2</forkCount>
           <!-- The worker of a local-cluster master reads these before it starts an executor. -->
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>

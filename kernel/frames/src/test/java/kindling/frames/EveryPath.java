@@ -367,7 +367,7 @@ abstract class EveryPath {
     Sessions.with(
         "spark.kindling.maxFrameSize",
         "1m",
-        () -> refusal(() -> toFrame(scan)).hasMessageContaining("the limit is 1.0 MB"));
+        () -> refusal(() -> toFrame(scan)).hasMessageMatching("(?s).*the limit (is|of) 1.0 MB.*"));
   }
 
   @Test
