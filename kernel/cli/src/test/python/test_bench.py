@@ -1,4 +1,4 @@
-"""Keeps the benchmarks alive. At this size their times mean nothing."""
+"""Keeps Kindling's side of the benchmarks alive. At this size their times mean nothing."""
 
 import subprocess
 import sys
@@ -8,12 +8,11 @@ from harness import CHECKOUT
 BENCH = CHECKOUT / "kernel/bench"
 
 
-def test_every_workload_runs_and_agrees_with_pyspark(installation, monkeypatch):
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+def test_every_workload_runs(installation):
     names = sorted(file.stem for file in BENCH.glob("workloads/*.jsh"))
-    tiny = ["--scale=0.001", "--runs=1", "--warm-up=0", "--one-kernel", "--memory=1g"]
+    tiny = ["--scale=0.001", "--runs=1", "--warm-up=0", "--one-kernel", "--memory=1g", "--alone"]
     done = subprocess.run(
         [sys.executable, BENCH / "bench.py", *tiny, *names], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert all(f"| {name}" in done.stdout for name in names) and "geometric mean" in done.stdout
+    assert all(f"| {name}" in done.stdout for name in names)

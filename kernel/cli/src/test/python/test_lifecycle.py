@@ -74,8 +74,8 @@ def test_a_kernel_ends_with_its_server_and_a_killed_one_is_swept(installation, t
     assert scratch.exists()
     server = """
 from jupyter_client.manager import start_new_kernel
-import os
-manager, client = start_new_kernel(kernel_name="kindling")
+import os, sys
+manager, client = start_new_kernel(kernel_name="kindling", stdout=sys.stderr)
 print(manager.provisioner.pid, flush=True)
 input()
 os._exit(0)"""
