@@ -155,7 +155,7 @@ build() {
 }
 
 copy() {
-  cp -R "$built"/{bin,conf,course,docs,jars,scripts,install.sh,README.md} "$release" &&
+  cp -R "$built"/{bin,conf,course,docs,jars,scripts,install.sh,README.md,CHANGELOG.md} "$release" &&
     echo "$jdk" >"$release/conf/java-home" && echo "$prefix" >"$release/prefix" &&
     touch "$release/lock" && chmod -R a+rX,u+w,go-w "$release"
 }

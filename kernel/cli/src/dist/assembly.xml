@@ -37,6 +37,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>scripts/requirements-lab.txt</include>
       </includes>

@@ -118,7 +118,7 @@ class Kernel:
         self.client = self.manager.client()
         self.client.start_channels()
         self.client.wait_for_ready(timeout=PATIENCE)
-        self._published = {}
+        self.by_request = {}
         self._replies = {}
 
     def __enter__(self):
@@ -130,10 +130,10 @@ class Kernel:
 
     def published(self, request, until):
         """The request's iopub messages, once one of them satisfies `until`."""
-        while not any(until(message) for message in self._published.get(request, [])[-1:]):
+        while not any(until(message) for message in self.by_request.get(request, [])[-1:]):
             message = self.client.get_iopub_msg(timeout=PATIENCE)
-            self._published.setdefault(message["parent_header"].get("msg_id"), []).append(message)
-        return self._published[request]
+            self.by_request.setdefault(message["parent_header"].get("msg_id"), []).append(message)
+        return self.by_request[request]
 
     def reply(self, request):
         while request not in self._replies:

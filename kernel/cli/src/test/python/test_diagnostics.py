@@ -128,6 +128,13 @@ def test_a_cell_that_fails_or_runs_nothing_is_told_so(kernel):
     assert "not a variable's name" in kernel.error("%%profile spark.range(5).count()")
 
 
+def test_a_task_that_a_failure_kills_is_counted(kernel):
+    kernel.error(
+        "sc.parallelize(List.of(300, 99_000), 2).foreach(n -> { Thread.sleep(n); n /= 0; });"
+    )
+    eventually(lambda: "2 (1 failed)" in kernel.value("%jobs 1"), "both tasks are in the history")
+
+
 def test_a_task_that_is_announced_again_as_resubmitted_counts_once(kernel):
     kernel.value(
         """

@@ -51,7 +51,12 @@ def test_values_that_tablesaw_would_round_are_shown_exactly(kernel):
     assert "08:00:00.000250" in text and "[1, null]" in text
 
 
+def test_small_decimals_are_written_out(kernel):
+    assert "0.000000000000" in kernel.value('toFrame(spark.sql("select 0::decimal(20, 12) d"))')
+
+
 def test_other_values(kernel):
+    assert kernel.value('List.of("cost $$5")') == "[cost $$5]"
     assert kernel.value("new int[][] {{1}, {2}}") == "[[1], [2]]"
     assert kernel.value('"x".repeat(200_000)').endswith("[Cut at 100,000 of 200,000 characters.]")
 

@@ -265,6 +265,7 @@ def test_aggregators_partitioners_and_comparators(either):
     "setup, body, message",
     [
         ("var lock = new Object();", "lock.hashCode()", "uses lock, which cannot travel"),
+        ("class Toiler extends Thread {} var t = new Toiler();", "t.getId()", "holds a Toiler."),
         ("var ds = spark.range(1);", "ds.count()", "uses ds, which cannot travel"),
         ("", "spark.range(1).count()", "uses spark, which cannot travel"),
         ("int hits; void hit() { hits++; }", "{ hit(); return x; }", "assigns to hits"),

@@ -13,6 +13,8 @@ def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
     (tmp_path / "near.txt").write_text("né")
     expected = code("1 / 0")
     expected.metadata.tags = ["raises-exception"]
+    skipped = code("unknown()")
+    skipped.metadata.tags = ["skip-execution"]
     last = code("2")
     last.outputs = [nbformat.v4.new_output("stream", text="stale")]
     book = notebook(
@@ -21,17 +23,18 @@ def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
         code('display(html("<b>x</b>"))'),
         expected,
         code('check("sum", 1, () -> assertEquals(3, 1 + 1));'),
+        skipped,
         code("unknown()"),
         last,
     )
     done = installation.run("run", save(book, tmp_path / "in.ipynb"), "--out", tmp_path / "out")
     assert done.returncode == 1
     assert 'failed its check "sum"' in done.stderr
-    assert "Cell 6 of" in done.stderr
+    assert "Cell 7 of" in done.stderr
     saved = nbformat.read(tmp_path / "out", 4)
     nbformat.validate(saved)
     assert nbformat.writes(saved) + "\n" == (tmp_path / "out").read_text(encoding="utf-8")
-    assert [c.execution_count for c in saved.cells] == [1, 2, 3, 4, 5, 6, None]
+    assert [c.execution_count for c in saved.cells] == [1, 2, 3, 4, 5, None, 6, None]
     assert saved.cells[0].outputs[0] == {
         "output_type": "stream",
         "name": "stdout",
@@ -40,7 +43,7 @@ def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
     assert saved.cells[1].outputs[0].data == {"text/plain": "né"}
     assert saved.cells[2].outputs[0].data["text/html"] == "<b>x</b>"
     assert saved.cells[3].outputs[0].ename == "ArithmeticException"
-    assert saved.cells[6].outputs == []
+    assert saved.cells[7].outputs == []
 
 
 def test_every_kind_of_stub_compiles(installation, tmp_path):

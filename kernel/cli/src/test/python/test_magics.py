@@ -32,6 +32,10 @@ def test_timeit_warms_up_and_gives_a_spread(kernel):
     assert "line 2" in kernel.error("%%timeit\nnoSuchThing()")
 
 
+def test_timeit_says_when_no_job_ran(kernel):
+    assert "runs no job" in kernel.run("%timeit spark.range(3)").notes
+
+
 def test_vars(kernel):
     assert re.search(r"(?m)^m +int +1$", kernel.value("int m = 1;", "%vars"))
 
@@ -100,6 +104,7 @@ def test_classpath_reaches_executors(either, tmp_path):
     classes = compiled(tmp_path, "Folder", "public static int seven() { return 7; }")
     either.value(f"%classpath {classes} // my own")
     assert either.value("sc.parallelize(List.of(1)).map(x -> lib.Folder.seven()).first()") == "7"
+    assert either.run(f"%classpath {classes}").notes.startswith("Added before.")
     assert "is not a jar" in either.error(f"%classpath {tmp_path}/Folder.java")
 
 

@@ -76,6 +76,8 @@ def test_a_histogram_counts_every_value(draw):
     assert bars(picture, BLUE) == [1, 0.33] and "4,000 values in 2 bins" in caption
     picture, _ = draw('plot(large.filter("v < 10")).hist("v")')
     assert bars(picture, BLUE) == [1] * 10
+    days = """spark.range(44).selectExpr("date'2020-01-01' + int(id) d")"""
+    assert bars(draw(f'plot({days}).hist("d")')[0], BLUE) == [1] * 22
 
 
 def test_a_long_line_keeps_its_one_spike_and_says_how_it_was_reduced(draw):

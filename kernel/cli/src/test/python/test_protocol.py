@@ -59,6 +59,29 @@ def test_a_flood_is_cut_with_a_note(kernel, flood):
     assert outcome.result == "7"
 
 
+def test_a_flood_is_measured_as_the_server_sees_it(kernel):
+    assert (
+        kernel.run('System.out.print("=".repeat(600_000));').stream("stdout").count("=") == 166_666
+    )
+
+
+def test_a_cell_gets_a_reply_when_its_exception_cannot_describe_itself(kernel):
+    mute = (
+        "class Mute extends Error { String why; public String getMessage() { return why.trim(); } }"
+    )
+    assert "NullPointerException" in kernel.error(mute + " throw new Mute();")
+
+
+def test_an_unknown_control_request_does_not_report_a_busy_kernel_idle(kernel):
+    unknown = kernel.client.session.msg("usage_request", {})
+    kernel.client.control_channel.send(unknown)
+    kernel.client.control_channel.send(kernel.client.session.msg("kernel_info_request", {}))
+    info = kernel.client.control_channel.get_msg(timeout=PATIENCE)["content"]
+    assert info["implementation"] == "kindling" and info["implementation_version"][0].isdigit()
+    kernel.value("1")
+    assert unknown["header"]["msg_id"] not in kernel.by_request
+
+
 def test_a_thread_writes_to_the_cell_that_started_it(kernel):
     request = kernel.client.execute(
         """var go = new Semaphore(0);

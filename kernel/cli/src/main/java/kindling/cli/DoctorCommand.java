@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -128,11 +127,8 @@ final class DoctorCommand implements Callable<Integer> {
 
   private Finding classDataArchive() throws IOException {
     String cure = ", so kernels start more slowly. " + installation.installAgain();
-    try (DirectoryStream<Path> archives =
-        Files.newDirectoryStream(installation.release(), "kernel.{jsa,aot}")) {
-      if (!archives.iterator().hasNext()) {
-        return Finding.note("There is no class data archive" + cure);
-      }
+    if (!Files.exists(installation.release().resolve("kernel.jsa"))) {
+      return Finding.note("There is no class data archive" + cure);
     }
     String madeBy = installation.recorded("java-version");
     return madeBy.equals(Runtime.version().toString())

@@ -3,6 +3,7 @@ package kindling.forecast;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import kindling.frames.vector.Words;
 
 /**
  * The Prophet-style model: a piecewise linear trend plus seasons, at the most probable weights
@@ -82,9 +83,8 @@ final class AdditiveCurve implements Curve {
     double lastSlope = Arrays.stream(weights, Terms.SLOPE, terms.firstWave()).sum();
     return String.format(
         Locale.ROOT,
-        "a trend with %d %s that ends at %+.4g a day%s",
-        bends,
-        bends == 1 ? "bend" : "bends",
+        "a trend with %s that ends at %+.4g a day%s",
+        Words.count(bends, "bend"),
         lastSlope * scale / Series.days(terms.span()),
         terms.seasons().stream()
             .map(season -> ", plus a " + season.name().toLowerCase(Locale.ROOT) + " pattern")

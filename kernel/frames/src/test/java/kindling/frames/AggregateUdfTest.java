@@ -108,4 +108,16 @@ class AggregateUdfTest {
   void isCalledDirectly() {
     assertThat(top.call(DoubleColumn.create("v", 1.0, 2.0))).isEqualTo(2.0);
   }
+
+  @Test
+  void aPivotGivesEachCellItsOwnRowsOrIsRefused() {
+    var cells =
+        toSpark("k int, p string, v double", row(1, "a", 1), row(1, "b", 2))
+            .groupBy("k")
+            .pivot("p");
+    assertRows(
+        cells.agg(aggregateUdf("int", (DoubleColumn v) -> v.size()).apply("v")), row(1, 1, 1));
+    refusal(() -> cells.agg(aggregateUdf("string", (DoubleColumn v) -> "" + v.size()).apply("v")))
+        .hasMessageContaining("Group by the pivot column too");
+  }
 }

@@ -3,6 +3,8 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.apache.spark.sql.functions.*;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.session_window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -306,5 +308,15 @@ class FrameFunctionsTest {
 
   private List<Row> each(Lambda1<Frame, Table> function) {
     return applyInFrames(data.where("id = 1").groupBy("id"), function, SCHEMA).collectAsList();
+  }
+
+  @Test
+  void sessionWindowsAreRefusedNotSplit() {
+    var sessions =
+        spark
+            .sql("select timestamp_seconds(id) t from range(3)")
+            .groupBy(session_window(col("t"), "1 minute"));
+    refusal(() -> applyInFrames(sessions, g -> g, "t timestamp"))
+        .hasMessageContaining("session_window");
   }
 }

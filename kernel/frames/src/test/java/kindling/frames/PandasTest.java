@@ -22,6 +22,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kindling.frames.embed.Embedding;
 import kindling.frames.spark.Schemas;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.joining.JoinType;
 
 /**
@@ -200,14 +207,35 @@ class PandasTest {
   }
 
   @Test
+  void anEmptyTimeZoneIsNone() {
+    var field = Field.nullable("at", new ArrowType.Timestamp(TimeUnit.MICROSECOND, ""));
+    try (var allocator = new RootAllocator();
+        var root = VectorSchemaRoot.create(new Schema(List.of(field)), allocator)) {
+      assertThat(Frame.fromArrow(root).schema().toDDL()).isEqualTo("at TIMESTAMP_NTZ");
+    }
+  }
+
+  @Test
   void aColumnThatPyarrowRetypedIsReadAsItsNewType() {
     assertThat(read("retyped").schema().toDDL()).isEqualTo("n STRING");
   }
 
   @Test
-  void nanosecondsAreRefusedNotCut() {
-    refusal(() -> read("nanos"))
-        .hasMessageContainingAll("The Arrow column at", "00:00:00.000000001");
+  void narrowDecimalsAreRefusedNotMisread() {
+    refusal(() -> read("narrow")).hasMessageContaining("The Arrow column price");
+  }
+
+  @Test
+  void aTimeInsideAStructSurvivesAFile() {
+    Frame times = toFrame(Sessions.local().sql("select named_struct('t', time'08:00:00') s"));
+    times.writeArrow(folder.resolve("times.arrow"));
+    assertRows(read("times"), row(row(LocalTime.of(8, 0))));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nanos", "nanos of day"})
+  void nanosecondsAreRefusedNotCut(String file) {
+    refusal(() -> read(file)).hasMessageContainingAll("The Arrow column at", "00:00:00.000000001");
   }
 
   private static Frame read(String name) {

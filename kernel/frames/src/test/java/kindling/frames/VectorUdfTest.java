@@ -3,6 +3,8 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.apache.spark.sql.functions.*;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -390,5 +392,25 @@ class VectorUdfTest {
     assertThat(plusOne.call(IntColumn.create("v", 1, 2)).asList()).containsExactly(2.0, 3.0);
     refusal(() -> plusOne.call(1.0))
         .hasMessageContaining("has the type DoubleColumn, but was given 1.0");
+  }
+
+  @Test
+  void eachRowKeepsItsOwnFileName(@TempDir Path folder) {
+    spark.range(0, 40, 1, 8).write().mode("overwrite").parquet(folder.toString());
+    Dataset<Row> files = spark.read().parquet(folder.toString());
+    assertSameRows(
+        files
+            .select(plusOne.apply(col("id").cast("double")).as("v"))
+            .withColumn("file", expr("input_file_name()")),
+        files.selectExpr("id + 1d", "input_file_name()"));
+  }
+
+  @Test
+  void aCallThatCannotBeMovedLeavesThePlanAlone() {
+    plusOne.register("plus_one");
+    Dataset<Row> kept =
+        spark.sql("select * from range(3) where exists(array(id * 1d), x -> plus_one(x) > 1)");
+    assertRows(kept, row(1L), row(2L));
+    assertThat(kept.queryExecution().optimizedPlan().treeString()).doesNotContain("Project");
   }
 }

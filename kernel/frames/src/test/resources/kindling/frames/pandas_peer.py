@@ -71,6 +71,8 @@ def write_foreign_types() -> None:
     arrays = {f"c{i}": pa.array([v, None], t) for i, (v, t) in enumerate(columns)}
     write("foreign", pa.table(arrays))
     write("nanos", pa.table({"at": pa.array([1], pa.timestamp("ns"))}))
+    write("nanos of day", pa.table({"at": pa.array([1], pa.time64("ns"))}))
+    write("narrow", pa.table({"price": pa.array([1, None, 2], pa.decimal64(10, 2))}))
     retyped = read("left").field("n").with_type(pa.string())
     write("retyped", pa.table([["x"]], schema=pa.schema([retyped])))
 

@@ -36,7 +36,7 @@ public record Execution(Notebook notebook, int cellsRun, List<String> failures) 
     try (Kernel kernel = Launcher.ownKernel(installation, file)) {
       for (int i = 0; i < cells.size(); i++) {
         Cell cell = cells.get(i);
-        if (!cell.isCode() || cell.source().isBlank()) {
+        if (!cell.isCode() || cell.source().isBlank() || cell.hasTag("skip-execution")) {
           continue;
         }
         Reply reply = kernel.run(new Step("In[" + ++count + "]", cell.source(), null));

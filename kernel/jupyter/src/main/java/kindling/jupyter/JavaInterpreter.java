@@ -91,6 +91,11 @@ final class JavaInterpreter implements Interpreter, Shell {
       return score != null ? score : result;
     } catch (CellFailure failure) {
       throw exercises.explain(code, failure);
+    } catch (RuntimeException | Error inReport) {
+      // An exception's own getMessage() can throw, and the cell must still get a reply.
+      String kind = inReport.getClass().getSimpleName();
+      String text = "The cell failed, and describing its failure threw a " + kind + ".";
+      throw new CellFailure(kind, text, List.of(text));
     }
   }
 

@@ -27,7 +27,6 @@ final class SparkHost implements Host {
           "kindling.checks.",
           "kindling.samples.",
           "kindling.metrics.",
-          "kindling.samples.",
           "kindling.jupyter.plots.");
 
   private final SparkService spark;

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static kindling.frames.vector.Words.bytes;
 import static kindling.frames.vector.Words.count;
 import static kindling.frames.vector.Words.millis;
+import static kindling.frames.vector.Words.number;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -184,8 +185,8 @@ final class Adviser {
     if (towers(byRows.get(last).rows(), byRows.get(middle).rows(), MANY_ROWS)) {
       worst = byRows.get(last);
       size =
-          " read %s against a median of %,d, and"
-              .formatted(count(worst.rows(), "row"), byRows.get(middle).rows());
+          " read %s against a median of %s, and"
+              .formatted(count(worst.rows(), "row"), number(byRows.get(middle).rows()));
     } else if (towers(byBytes.get(last).bytes(), byBytes.get(middle).bytes(), MANY_BYTES)) {
       worst = byBytes.get(last);
       size =
@@ -290,8 +291,8 @@ final class Adviser {
     }
     return advise(
         Kind.FILTER_NOT_PUSHED,
-        "%s read %s, and then the filter %s kept %,d."
-            .formatted(node.name(), count(read, "row"), filter.detail(), kept),
+        "%s read %s, and then the filter %s kept %s."
+            .formatted(node.name(), count(read, "row"), filter.detail(), number(kept)),
         "Spark cannot see inside a function. Write the test with built-ins, so that the reader can skip data.");
   }
 

@@ -77,7 +77,7 @@ public final class Runner {
                 reserve = null;
               }
               // Wrapped here, as a future unwraps some exceptions and rethrows others.
-              result.completeExceptionally(new ExecutionException(thrown));
+              result.completeExceptionally(new ExecutionException("The cell threw.", thrown));
             }
           });
       while (!interrupted && !finishes(result)) {}

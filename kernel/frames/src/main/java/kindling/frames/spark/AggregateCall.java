@@ -7,7 +7,9 @@ import kindling.frames.vector.Batch;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
@@ -128,6 +130,15 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    // Unless all its results are numbers, a pivot passes the rows of other cells as nulls.
+    if (!children.isEmpty()
+        && children.head() instanceof If guard
+        && guard.predicate() instanceof EqualNullSafe
+        && guard.trueValue().equals(arguments.head())) {
+      throw new FrameException(
+          "In this pivot, Spark would give an aggregate UDF the rows of other cells as nulls. Group"
+              + " by the pivot column too, and then pivot that result with first(...).");
+    }
     return new AggregateCall(routine, names, children, mutableOffset, inputOffset);
   }
 

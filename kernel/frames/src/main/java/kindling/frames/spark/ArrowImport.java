@@ -1,5 +1,6 @@
 package kindling.frames.spark;
 
+import com.google.common.base.Strings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -75,9 +76,13 @@ public final class ArrowImport {
       FieldVector source = root.getVector(columns.size());
       DataType type = field.dataType();
       int rows = root.getRowCount();
+      // Spark lays out times as nanoseconds, of which its type may hold fewer.
+      boolean asItIs =
+          ArrowBatches.hasLayoutOf(source.getField(), type)
+              && !type.existsRecursively(TimeType.class::isInstance);
       try {
         columns.add(
-            ArrowBatches.hasLayoutOf(source.getField(), type)
+            asItIs
                 ? ArrowBatches.read(source, type, rows)
                 : SparkValues.vector(type, rows, row -> value(source, row, type)));
       } catch (Misfit e) {
@@ -115,7 +120,7 @@ public final class ArrowImport {
       case Date -> DataTypes.DateType;
       case Time -> new TimeType(6);
       case Timestamp ->
-          ((ArrowType.Timestamp) arrow).getTimezone() == null
+          Strings.isNullOrEmpty(((ArrowType.Timestamp) arrow).getTimezone())
               ? DataTypes.TimestampNTZType
               : DataTypes.TimestampType;
       case Duration -> DataTypes.createDayTimeIntervalType();
@@ -141,7 +146,10 @@ public final class ArrowImport {
   }
 
   private static DataType decimal(Field field, ArrowType.Decimal arrow) {
-    if (arrow.getPrecision() > DecimalType.MAX_PRECISION() || arrow.getScale() < 0) {
+    if (arrow.getPrecision() > DecimalType.MAX_PRECISION()
+        || arrow.getScale() < 0
+        // Arrow's Java library misreads the narrower widths.
+        || arrow.getBitWidth() < 128) {
       throw unsupported(field);
     }
     return new DecimalType(arrow.getPrecision(), arrow.getScale());

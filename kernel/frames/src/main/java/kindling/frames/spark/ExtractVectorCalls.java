@@ -8,6 +8,9 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
+import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
@@ -41,23 +44,37 @@ final class ExtractVectorCalls extends Rule<LogicalPlan> {
 
   /** {@code parent} is null for the root. */
   private static LogicalPlan rewrite(LogicalPlan original, @Nullable LogicalPlan parent) {
+    if (original.expressions().exists(whole -> whole.exists(ExtractVectorCalls::asksForFile))) {
+      return original;
+    }
     LogicalPlan plan = afterTopRows(original);
     LogicalPlan node = plan.mapChildren(child -> rewrite(child, plan));
     if (node instanceof Command || !hasCall(node)) {
       return node;
     }
-    if (node instanceof Aggregate aggregate) {
+    if (node instanceof Aggregate aggregate
+        && aggregate.aggregateExpressions().exists(c -> runsAfter((Expression) c, aggregate))) {
       return fromAggregate(aggregate);
+    }
+    LogicalPlan extracted = extract(node);
+    if (extracted.fastEquals(node)) {
+      return node;
     }
     // Such a parent names the columns that it needs, and does not mind others.
     AttributeSet needed = parent != null && selects(parent) ? parent.references() : null;
     if (node instanceof Filter filter) {
       return fromFilter(filter, needed == null ? node.outputSet() : needed);
     }
-    LogicalPlan extracted = extract(node);
     return needed != null || extracted.output().equals(node.output())
         ? extracted
         : Plans.project(Scala.list(node.output()), extracted);
+  }
+
+  /** A batch reads ahead, into other files. Calls below such an expression go a row at a time. */
+  private static boolean asksForFile(Expression part) {
+    return part instanceof InputFileName
+        || part instanceof InputFileBlockStart
+        || part instanceof InputFileBlockLength;
   }
 
   /**

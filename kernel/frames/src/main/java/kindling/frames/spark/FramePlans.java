@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
@@ -122,6 +123,14 @@ public final class FramePlans {
         Plans.dataset(grouped.df().sparkSession(), Plans.project(columns, source)).logicalPlan();
     List<Attribute> output = Scala.list(plan.output());
     int keys = output.size() - source.output().size();
+    for (Attribute key : output.subList(0, keys)) {
+      // Only Spark's own aggregation joins the rows' windows into sessions.
+      if (key.metadata().contains(SessionWindow.marker()) && !source.outputSet().contains(key)) {
+        throw new FrameException(
+            "applyInFrames cannot group by session_window. Use an aggregateUdf, or give each row"
+                + " its session's number first.");
+      }
+    }
     return new Keyed(plan, output.subList(0, keys), output.subList(keys, output.size()));
   }
 

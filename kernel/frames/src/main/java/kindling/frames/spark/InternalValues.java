@@ -32,6 +32,7 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +115,7 @@ public final class InternalValues {
   static Object part(SpecializedGetters whole, int index, DataType type) {
     if (type instanceof IntegerType) {
       return whole.getInt(index);
-    } else if (type instanceof LongType) {
+    } else if (type instanceof LongType || type instanceof TimeType) {
       return whole.getLong(index);
     } else if (type instanceof DoubleType) {
       return whole.getDouble(index);

@@ -16,9 +16,14 @@ public final class Words {
 
   private Words() {}
 
+  /** Writes "10,000" in every locale. */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
   /** Writes "1 row" or "10,000 rows". */
   public static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
   /** Writes "1.5 GB", in powers of 1,024 as Spark's settings are. */

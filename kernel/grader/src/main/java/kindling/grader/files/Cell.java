@@ -93,8 +93,13 @@ public record Cell(JsonObject json) {
 
   /** Whether the author tagged the cell as one that shows an error: {@code cell.mayFail()}. */
   public boolean mayFail() {
+    return hasTag("raises-exception");
+  }
+
+  /** Whether the cell has a tag: {@code cell.hasTag("skip-execution")}. */
+  public boolean hasTag(String tag) {
     return metadata().get("tags") instanceof JsonArray tags
-        && tags.contains(new JsonPrimitive("raises-exception"));
+        && tags.contains(new JsonPrimitive(tag));
   }
 
   /** nbgrader's checksum of the cell as it now stands: {@code cell.checksum()}. */

@@ -59,7 +59,11 @@ public record StudentCopy(Master master, List<Cell> cells) {
       if (cell.json().get("attachments") instanceof JsonObject images) {
         images
             .keySet()
-            .removeIf(name -> !cell.source().replace("%20", " ").contains("attachment:" + name));
+            .removeIf(
+                name ->
+                    !cell.source()
+                        .replace("%20", " ")
+                        .contains("attachment:" + name.replace("%20", " ")));
       }
       if (part.role() != Role.PLAIN) {
         cell.metadata().addProperty("deletable", false);

@@ -91,6 +91,18 @@ class MasterTest {
   }
 
   @Test
+  void aPictureThatIsKeptUnderAnEncodedNameStays() throws IOException {
+    Master master = master(test("t", 1, "// attachment:a%20b.png"));
+    master
+        .parts()
+        .get(0)
+        .cell()
+        .json()
+        .add("attachments", JsonParser.parseString("{'a%20b.png': {'image/png': 'KEPT'}}"));
+    assertThat(StudentCopy.of(master, Map.of()).notebook().json().toString()).contains("KEPT");
+  }
+
+  @Test
   void aWrittenSolutionTakesItsImagesAndTheNotebooksStateWithIt() throws IOException {
     Cell why = written("why", 1, "![](attachment:plan.png)");
     why.json().add("attachments", JsonParser.parseString("{'plan.png': {'image/png': 'SECRET'}}"));

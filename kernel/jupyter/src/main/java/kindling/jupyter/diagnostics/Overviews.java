@@ -3,6 +3,7 @@ package kindling.jupyter.diagnostics;
 import static kindling.frames.vector.Words.bytes;
 import static kindling.frames.vector.Words.count;
 import static kindling.frames.vector.Words.millis;
+import static kindling.frames.vector.Words.number;
 
 import java.util.List;
 import java.util.Locale;
@@ -95,9 +96,7 @@ public final class Overviews {
   }
 
   private static String and(long main, long others, String what) {
-    return others == 0
-        ? String.format(Locale.ROOT, "%,d", main)
-        : String.format(Locale.ROOT, "%,d (%,d %s)", main, others, what);
+    return others == 0 ? number(main) : "%s (%s %s)".formatted(number(main), number(others), what);
   }
 
   private static String size(long size) {

@@ -1,9 +1,10 @@
 package kindling.jupyter.diagnostics;
 
+import static kindling.frames.vector.Words.number;
+
 import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import kindling.frames.vector.Words;
@@ -66,7 +67,7 @@ public final class PlanView {
             node.detail(),
             mark.label,
             mark.colour,
-            node.rows().isEmpty() ? "" : String.format(Locale.ROOT, "%,d", node.rows().getAsLong()),
+            node.rows().isEmpty() ? "" : number(node.rows().getAsLong()),
             node.millis().isEmpty() ? "" : Words.millis(node.millis().getAsLong()),
             node.timer(),
             100 * node.millis().orElse(0) / longest));

@@ -3,11 +3,11 @@ package kindling.jupyter.diagnostics;
 import static java.util.Comparator.comparingLong;
 import static kindling.frames.vector.Words.bytes;
 import static kindling.frames.vector.Words.millis;
+import static kindling.frames.vector.Words.number;
 
 import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -46,7 +46,8 @@ public final class ProfileView {
     List<PlanView> plans = plans(queries);
     List<String> notes = new ArrayList<>();
     if (queries.size() > plans.size()) {
-      notes.add("These are the %d slowest of %,d plans.".formatted(plans.size(), queries.size()));
+      notes.add(
+          "These are the %d slowest of %s plans.".formatted(plans.size(), number(queries.size())));
     }
     if (!activity.complete()) {
       notes.add("The cell ran more than a profile keeps, so its last work is missing here.");
@@ -94,10 +95,6 @@ public final class ProfileView {
         new Figure("shuffle write", bytes(totals.shuffleWriteBytes())),
         new Figure("shuffle read", bytes(totals.shuffleReadBytes())),
         new Figure("spill", bytes(totals.spillBytes())));
-  }
-
-  private static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
   }
 
   private static List<PlanView> plans(List<Query> queries) {

@@ -140,7 +140,9 @@ final class Timeline {
       if (last != null
           && x(span.start) <= x(last.end) + 1
           && width < (last.colour.equals(span.colour) ? 3 : 1)) {
-        joined.set(joined.size() - 1, new Span(last.start, span.end, last.label, last.colour));
+        joined.set(
+            joined.size() - 1,
+            new Span(last.start, Math.max(last.end, span.end), last.label, last.colour));
         merged = true;
       } else {
         joined.add(span);

@@ -14,7 +14,7 @@ import java.util.Map;
  * @param caption a line under it, or nothing
  */
 public record Picture(String svg, String description, String caption) implements Displayable {
-  /** For series and stages, in the order that they are used. */
+  /** For a chart's series, in the order that they are used. */
   public static final List<String> COLOURS =
       List.of(
           "#3b82d6", "#e8802a", "#2fa572", "#b065c9", "#c9a227", "#22a7b8", "#e0699c", "#8a9a3a",

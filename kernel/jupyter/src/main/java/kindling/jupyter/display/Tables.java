@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.hex;
 import static org.apache.spark.sql.functions.substring;
 
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -72,6 +73,9 @@ final class Tables {
         table.rowCount(),
         (r, c) -> {
           Object value = Embedding.cell(table, r, c);
+          if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+          }
           return value instanceof byte[] bytes
               ? HexFormat.of().withUpperCase().formatHex(bytes)
               : value == null ? null : Values.text(value);

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.spi.ToolProvider;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import kindling.frames.vector.Words;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.display.Values;
 import kindling.jupyter.errors.UserError;
@@ -42,13 +43,15 @@ final class Libraries {
     }
     return add(
         () -> {
-          List<Path> jars = new ArrayList<>();
+          List<Path> entries = new ArrayList<>();
           for (String path : paths) {
-            for (Path match : matches(path)) {
-              jars.add(asJar(match));
-            }
+            entries.addAll(matches(path));
           }
-          return jars;
+          if (entries.stream().anyMatch(added::contains)) {
+            shell.display(
+                Values.note("Added before. To load code that has changed, restart the kernel."));
+          }
+          return entries;
         });
   }
 
@@ -84,8 +87,9 @@ final class Libraries {
                 String name =
                     (added.size() + copies.size())
                         + "-"
-                        + jar.getFileName().toString().replaceAll("[^\\w.-]", "_");
-                copies.add(Files.copy(jar, scratch.folder("added").resolve(name)));
+                        + jar.toFile().getName().replaceAll("\\.jar$|[^\\w.-]", "_")
+                        + ".jar";
+                copies.add(Files.copy(asJar(jar), scratch.folder("added").resolve(name)));
               }
               spark.addJars(copies);
               added.addAll(fresh);
@@ -93,7 +97,7 @@ final class Libraries {
             });
     if (!jars.isEmpty()) {
       shell.repl().addToClassPath(jars);
-      shell.display(Values.note("Added " + jars.size() + (jars.size() == 1 ? " jar." : " jars.")));
+      shell.display(Values.note("Added " + Words.count(jars.size(), "jar") + "."));
     }
     return null;
   }

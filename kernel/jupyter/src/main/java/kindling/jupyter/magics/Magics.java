@@ -10,8 +10,10 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import kindling.frames.vector.Words;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.display.Grid;
@@ -85,11 +87,11 @@ public final class Magics {
 
   /** How to write a magic and what it does; null if there is none of this name. */
   public @Nullable String describe(String name) {
-    return all.stream()
-        .filter(magic -> magic.name().equals(name))
-        .map(magic -> magic.usage() + "\n" + magic.summary())
-        .findFirst()
-        .orElse(null);
+    return named(name).map(magic -> magic.usage() + "\n" + magic.summary()).orElse(null);
+  }
+
+  private Optional<Magic> named(String name) {
+    return all.stream().filter(magic -> magic.name().equals(name)).findFirst();
   }
 
   /** Returns the result of the last piece. */
@@ -110,9 +112,7 @@ public final class Magics {
   }
 
   private Magic find(String name) {
-    return all.stream()
-        .filter(magic -> magic.name().equals(name))
-        .findFirst()
+    return named(name)
         .orElseThrow(
             () ->
                 new UserError(
@@ -135,7 +135,7 @@ public final class Magics {
   /** Runs no job, and does not print a large value only to cut it. */
   private static String summary(@Nullable Object value) {
     if (value instanceof Table table) {
-      return "%,d rows: %s".formatted(table.rowCount(), String.join(", ", table.columnNames()));
+      return Words.count(table.rowCount(), "row") + ": " + String.join(", ", table.columnNames());
     }
     int size =
         value instanceof Collection<?> items
@@ -144,7 +144,7 @@ public final class Magics {
                 ? map.size()
                 : value != null && value.getClass().isArray() ? Array.getLength(value) : 0;
     if (size > 100) {
-      return "%,d items".formatted(size);
+      return Words.count(size, "item");
     }
     return value != null && value.getClass().isHidden() ? "a lambda" : Values.text(value);
   }

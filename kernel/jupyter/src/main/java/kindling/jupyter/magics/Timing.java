@@ -12,6 +12,7 @@ import kindling.repl.CompileError;
 import kindling.repl.Result;
 import kindling.repl.Runner.Work;
 import kindling.repl.Source;
+import kindling.repl.spark.SparkObjects;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,6 @@ final class Timing {
   private final Shell shell;
 
   /** Takes each result, so that the JIT cannot discard the work. */
-  @SuppressWarnings("UnusedVariable")
   private volatile @Nullable Object sink;
 
   Timing(Shell shell) {
@@ -46,6 +46,13 @@ final class Timing {
       throws CompileError, ExecutionException {
     Work<?> code = compile(body);
     shell.display(new DisplayData(shell.call(() -> measure(code))));
+    Object last = sink;
+    sink = null;
+    if (last != null && SparkObjects.isDistributed(last.getClass())) {
+      shell.display(
+          Values.note(
+              "The last statement only describes data, and runs no job. To time the query, end it with an action such as count() or toFrame(…)."));
+    }
     return null;
   }
 

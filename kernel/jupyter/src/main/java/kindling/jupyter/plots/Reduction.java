@@ -139,10 +139,10 @@ final class Reduction {
     Extent extent = measure(all);
     double range = extent.high - extent.low;
     // Bins that hold different numbers of whole values would draw a comb.
-    boolean centred = series.isWhole() || range == 0;
-    double low = centred ? extent.low - 0.5 : extent.low;
-    double width = centred ? Math.ceil((range + 1) / mostBins) : range / mostBins;
-    int bins = centred ? (int) Math.ceil((range + 1) / width) : mostBins;
+    double step = Math.max(series.step(), range == 0 ? 1 : 0);
+    double low = extent.low - step / 2;
+    double width = step > 0 ? step * Math.ceil((range / step + 1) / mostBins) : range / mostBins;
+    int bins = step > 0 ? (int) Math.ceil((range + step) / width) : mostBins;
     List<Row> counts =
         all.filter(KNOWN)
             .groupBy(col("series"), bin(low, width, bins))

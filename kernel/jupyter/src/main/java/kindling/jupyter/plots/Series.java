@@ -11,6 +11,7 @@ import static org.apache.spark.sql.functions.posexplode;
 import static org.apache.spark.sql.functions.timestamp_diff;
 import static org.apache.spark.sql.functions.when;
 
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
 import kindling.jupyter.errors.UserError;
@@ -42,8 +43,12 @@ record Series(Dataset<Row> data, String x, List<String> ys, @Nullable String by)
     return type(x) instanceof NumericType;
   }
 
-  boolean isWhole() {
-    return WHOLE_NUMBERS.contains(type(x));
+  /** The least gap between two values of x on its axis, or 0 if they can be as close as any. */
+  double step() {
+    if (type(x).equals(DataTypes.DateType)) {
+      return (double) Duration.ofDays(1).toMillis();
+    }
+    return WHOLE_NUMBERS.contains(type(x)) ? 1 : 0;
   }
 
   String yLabel() {

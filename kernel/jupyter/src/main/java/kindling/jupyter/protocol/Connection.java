@@ -124,10 +124,11 @@ public final class Connection extends JupyterConnection {
     Environment environment = new Environment(channel, request);
     ShellHandler<T> handler = getHandler(request.getHeader().getType());
     try {
-      if (handler == null) {
-        environment.setBusyDeferIdle();
-      } else {
+      if (handler != null) {
         handler.handle(environment, request);
+      } else if (channel == shell) {
+        // After an unknown control request, an idle status would hide a running cell.
+        environment.setBusyDeferIdle();
       }
     } finally {
       environment.resolveDeferrals();

@@ -38,6 +38,8 @@ public final class Kernel extends BaseKernel {
     this.interpreter = interpreter;
     this.exit = exit;
     System.setIn(input);
+    String version = Kernel.class.getPackage().getImplementationVersion();
+    KERNEL_META.putAll(Map.of("project", "kindling", "version", String.valueOf(version)));
   }
 
   /** Binds the sockets and serves them on threads of their own. */

@@ -24,7 +24,7 @@ public final class Output {
   private static final long BATCH_NANOS = 100_000_000;
 
   // Jupyter's server discards output above 3 MB or 3,000 messages in three seconds.
-  private static final int CHARACTERS_A_CELL = 1_000_000;
+  private static final int BYTES_A_CELL = 1_000_000;
   private static final int MESSAGES_A_CELL = 2_000;
 
   /** Where outputs go. */
@@ -36,7 +36,7 @@ public final class Output {
   private static final class Cell {
     final MessageContext request;
     final boolean silent;
-    int characters;
+    int bytes;
     int messages;
     boolean muted;
 
@@ -149,13 +149,23 @@ public final class Output {
     }
     batchCell = cell;
     batchStream = stream;
-    int room = CHARACTERS_A_CELL - cell.characters;
-    batch.append(text, 0, Math.min(room, text.length()));
-    cell.characters += Math.min(room, text.length());
-    if (text.length() > room) {
-      cut(cell, "%,d characters".formatted(CHARACTERS_A_CELL));
+    int end = 0;
+    while (end < text.length() && (cell.bytes += bytesAsSent(text.charAt(end))) <= BYTES_A_CELL) {
+      end++;
+    }
+    batch.append(text, 0, end);
+    if (end < text.length()) {
+      cut(cell, "1 MB");
     }
     return true;
+  }
+
+  /** At most, in the base library's JSON, which escapes the characters of HTML too. */
+  private static int bytesAsSent(char c) {
+    if ("\n\t\"\\".indexOf(c) >= 0) {
+      return 2;
+    }
+    return c < ' ' || "<>&='".indexOf(c) >= 0 ? 6 : c < 128 ? 1 : 3;
   }
 
   private boolean admitMessage(Cell cell) {

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import kindling.jupyter.Scratch;
 import kindling.repl.runtime.TaskWatch;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkConf;
 
 /** Works out a session's settings: the user's, over defaults that keep Spark private and tidy. */
@@ -115,7 +117,10 @@ final class SparkSettings {
     append(conf, "spark.ui.filters", UiToken.class.getName());
     List<Path> jars = new ArrayList<>(addedJars);
     if (master.startsWith("local")) {
-      int cores = Runtime.getRuntime().availableProcessors();
+      int cores =
+          NumberUtils.toInt(
+              StringUtils.substringBetween(master, "local[", "]"),
+              Runtime.getRuntime().availableProcessors());
       conf.setIfMissing("spark.driver.host", LOOPBACK)
           .setIfMissing("spark.authenticate", "true")
           .setIfMissing("spark.authenticate.secret", newSecret())

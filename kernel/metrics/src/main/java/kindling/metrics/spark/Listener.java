@@ -2,6 +2,8 @@ package kindling.metrics.spark;
 
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.EvictingQueue;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Listener extends SparkListener {
   private static final int JOBS_KEPT = 200;
+  private static final int FAILED_STAGES_KEPT = 16;
   private static final long DELIVERY_MILLIS = 60_000;
 
   /** A JVM has one Spark application at a time. */
@@ -60,6 +63,11 @@ public final class Listener extends SparkListener {
   private final Queue<LiveJob> latest = EvictingQueue.create(JOBS_KEPT);
   private final Map<Integer, LiveJob> runningJobs = new LinkedHashMap<>();
   private final Map<Attempt, LiveStage> runningStages = new LinkedHashMap<>();
+
+  /** The tasks that such a stage kills end after it does. */
+  private final Cache<Attempt, LiveStage> failedStages =
+      CacheBuilder.newBuilder().maximumSize(FAILED_STAGES_KEPT).build();
+
   private final Map<Integer, LiveJob> jobOfStartedStage = new HashMap<>();
   private final List<Recording> recordings = new ArrayList<>();
   private final Map<String, Totals> totalsOfExecutor = new HashMap<>();
@@ -193,7 +201,8 @@ public final class Listener extends SparkListener {
 
   @Override
   public synchronized void onTaskEnd(SparkListenerTaskEnd event) {
-    LiveStage stage = runningStages.get(new Attempt(event.stageId(), event.stageAttemptId()));
+    Attempt attempt = new Attempt(event.stageId(), event.stageAttemptId());
+    LiveStage stage = runningStages.getOrDefault(attempt, failedStages.getIfPresent(attempt));
     // When an executor is lost, Spark announces the end of its finished tasks a second time.
     if (stage == null || event.reason() instanceof Resubmitted$) {
       return;
@@ -214,6 +223,9 @@ public final class Listener extends SparkListener {
     if (stage != null) {
       stage.end(event.stageInfo(), blocks);
       stage.job.tally.stageEnded(stage);
+      if (event.stageInfo().failureReason().isDefined()) {
+        failedStages.put(new Attempt(event.stageInfo()), stage);
+      }
     }
   }
 

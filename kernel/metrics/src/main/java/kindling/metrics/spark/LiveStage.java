@@ -134,7 +134,7 @@ final class LiveStage {
     Totals task =
         new Totals(
             1,
-            info.successful() ? 0 : 1,
+            info.failed() ? 1 : 0,
             m.executorRunTime(),
             m.jvmGCTime(),
             m.inputMetrics().bytesRead(),

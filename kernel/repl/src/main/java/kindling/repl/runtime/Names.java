@@ -41,6 +41,6 @@ public final class Names {
 
   /** The text with generated names put back as the user wrote them. */
   public static String asWritten(String text) {
-    return GENERATED.matcher(text).replaceAll("");
+    return text.contains("$JShell$") ? GENERATED.matcher(text).replaceAll("") : text;
   }
 }

@@ -161,7 +161,10 @@ public final class Freezer {
       return new TravelException(subject + ", which could not be copied for executors.", failure);
     }
     Class<?> type = refused.type;
-    String name = type.isHidden() ? "lambda from a library" : ClassUtils.getShortClassName(type);
+    String name =
+        type.isHidden()
+            ? "lambda from a library"
+            : ClassUtils.getShortClassName(Names.asWritten(type.getName()));
     String advice;
     if (SparkObjects.isSession(type)) {
       advice = "A task cannot start Spark work. Do that work first, and use its result here.";
@@ -173,7 +176,7 @@ public final class Freezer {
     }
     return new TravelException(
         "%s, which cannot travel to executors because it holds a %s.\n%s"
-            .formatted(subject, Names.asWritten(name), advice),
+            .formatted(subject, name, advice),
         null);
   }
 
