@@ -28,17 +28,22 @@ BUSY = {
     "loops in tasks": "sc.parallelize(List.of(1, 2), 2).foreach(x -> { while (true) {} });",
 }
 COMPLETED = {"kindling": '"text".toUp', "java": '"text".toUp', "python3": "str.upp"}
+IDLE_SECONDS = 5
 JOB = "sc.parallelize(List.of(1, 2), 2).count()"
 
-# The time that Spark's bus spends in the listener, against the time of a job of many short tasks.
+# The time that Spark's bus spends in Kindling's listener, and in nothing else, during a job of many
+# short tasks. Spark times each delivery; the reservoir of its timer is swapped for a plain sum.
 LISTENING = """
-var listening = sc.sc().env().metricsSystem().getSourcesByName("LiveListenerBus").head()
+var listened = new java.util.concurrent.atomic.AtomicLong();
+var timer = sc.sc().env().metricsSystem().getSourcesByName("LiveListenerBus").head()
     .metricRegistry().timer("listenerProcessingTime.kindling.metrics.spark.Listener");
-double listened() { return listening.getCount() * listening.getSnapshot().getMean(); }
-void listen() {
-  double before = listened(), start = System.nanoTime();
-  spark.range(0, 20_000_000, 1, 2000).groupBy(expr("id % 10")).count().collectAsList();
-  System.out.println(100 * (listened() - before) / (System.nanoTime() - start));
+org.apache.commons.lang3.reflect.FieldUtils.writeField(timer, "histogram",
+    new com.codahale.metrics.Histogram(null) { public void update(long nanos) { listened.addAndGet(nanos); } }, true);
+void listen(int tasks) throws Exception {
+  double before = listened.get(), start = System.nanoTime();
+  spark.range(0, 20_000_000, 1, tasks).selectExpr("sum(id)").collectAsList();
+  sc.sc().listenerBus().waitUntilEmpty();
+  System.out.println(100 * (listened.get() - before) / (System.nanoTime() - start));
 }"""
 
 
@@ -87,9 +92,9 @@ def hot_loop(notebook: Notebook) -> None:
 
 def listening(notebook: Notebook) -> None:
     notebook.printed(LISTENING)
-    for name, cell in ("Listening", "listen();"), ("Profiling", "%%profile\nlisten();"):
+    for name, cell in ("Listening", "listen(2000);"), ("Profiling", "%%profile\nlisten(2000);"):
         shares = [notebook.numbers(cell)[0] for _ in range(3)]
-        print(f"{name} to a job of 2,000 tasks: {statistics.median(shares):.1f}% of its time")
+        print(f"{name} to a job of 2,000 tasks: {statistics.median(shares):.2f}% of its time")
 
 
 def frame_memory(notebook: Notebook) -> None:
@@ -105,17 +110,20 @@ def frame_memory(notebook: Notebook) -> None:
 
 
 def idle_memory(notebook: Notebook) -> None:
-    time.sleep(65)
-    print(f"Idle after all this: {notebook.resident_bytes() >> 20} MB")
+    time.sleep(IDLE_SECONDS + 5)
+    print(f"Idle after this: {notebook.resident_bytes() >> 20} MB")
 
 
 def main() -> None:
     for peer in "python3", "java":
         with Notebook(peer) as notebook:
             round_trips(notebook)
-    with Notebook("kindling") as notebook:
+    with Notebook(
+        "kindling", KINDLING_JAVA_OPTIONS=f"-Dkindling.idle.seconds={IDLE_SECONDS}"
+    ) as notebook:
         notebook.printed(JOB)
-        for part in round_trips, interrupts, hot_loop, listening, frame_memory, idle_memory:
+        parts = round_trips, idle_memory, frame_memory, interrupts, hot_loop, listening, idle_memory
+        for part in parts:
             part(notebook)
 
 

@@ -14,6 +14,8 @@ def centre(data: DataFrame, *keys: str) -> Row:
 SHARE = 0.02
 triples = spark.table("triples").filter("k % 50 = 0").cache()
 triples.count()
+# Spark would otherwise give these few bytes to one core.
+spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
 # %%
 result = centre(triples, "k")
 # %% check

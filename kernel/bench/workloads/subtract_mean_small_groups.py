@@ -11,6 +11,8 @@ df = (
     .cache()
 )
 df.count()
+# Spark would otherwise give these few bytes to one core.
+spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
 # %%
 result = (
     df.groupBy("id")

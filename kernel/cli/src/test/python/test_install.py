@@ -201,7 +201,7 @@ def test_the_doctor_names_each_fault_and_its_cure(user, monkeypatch):
     user.install("--prefix", prefix)
     release = prefix / "share/kindling/current"
     doctor = prefix / "bin/kindling", "doctor"
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+UseSerialGC")
     found = findings(run(*doctor, status=1))
     assert "Other users cannot reach" in found["Install"]
     assert f'export PATH="{prefix}/bin:$PATH"' in found["Command"]

@@ -222,7 +222,7 @@ class PandasTest {
 
   @Test
   void narrowDecimalsAreRefusedNotMisread() {
-    refusal(() -> read("narrow")).hasMessageContaining("The Arrow column price");
+    refusal(() -> read("narrow")).hasMessageContainingAll("narrow.arrow", "128-bit");
   }
 
   @Test

@@ -7,6 +7,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import kindling.frames.embed.Embedding;
 import kindling.jupyter.spark.SparkService;
 
@@ -47,7 +49,9 @@ final class IdleWork {
       next =
           List.of(
               timer.schedule(this::warmUp, WARM_UP_MILLIS, TimeUnit.MILLISECONDS),
-              timer.schedule(IdleWork::shrink, IDLE_SECONDS, TimeUnit.SECONDS));
+              timer.schedule(IdleWork::shrink, IDLE_SECONDS, TimeUnit.SECONDS),
+              // Spark drops broadcasts and shuffles only after a collection has found them unused.
+              timer.schedule(IdleWork::shrink, IDLE_SECONDS + 2, TimeUnit.SECONDS));
     }
   }
 
@@ -65,9 +69,16 @@ final class IdleWork {
     String least = jvm.getVMOption(LEAST_FREE).getValue();
     String most = jvm.getVMOption(MOST_FREE).getValue();
     jvm.setVMOption(LEAST_FREE, "0");
-    jvm.setVMOption(MOST_FREE, "20");
+    jvm.setVMOption(MOST_FREE, "5");
     System.gc();
     jvm.setVMOption(MOST_FREE, most);
     jvm.setVMOption(LEAST_FREE, least);
+    try {
+      ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(commands, "systemTrimNativeHeap", null, null);
+    } catch (JMException notOnThisJdk) {
+      // What the compilers have freed then stays with the process.
+    }
   }
 }

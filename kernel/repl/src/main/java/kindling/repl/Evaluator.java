@@ -80,6 +80,11 @@ final class Evaluator {
 
   Outcome evaluate(Source statement) throws CompileError, ExecutionException {
     shadows.beforeCompiling(statement);
+    // Many cells end in a variable's name, which needs no compiler.
+    Variable named = variables.get(statement.text());
+    if (named != null) {
+      return new Outcome(new Result(named.value()), List.of(), List.of());
+    }
     try {
       return withoutShadows(statement);
     } catch (CompileError e) {

@@ -146,10 +146,7 @@ public final class ArrowImport {
   }
 
   private static DataType decimal(Field field, ArrowType.Decimal arrow) {
-    if (arrow.getPrecision() > DecimalType.MAX_PRECISION()
-        || arrow.getScale() < 0
-        // Arrow's Java library misreads the narrower widths.
-        || arrow.getBitWidth() < 128) {
+    if (arrow.getPrecision() > DecimalType.MAX_PRECISION() || arrow.getScale() < 0) {
       throw unsupported(field);
     }
     return new DecimalType(arrow.getPrecision(), arrow.getScale());

@@ -91,6 +91,41 @@ final class ColumnVectors {
     }
   }
 
+  /** The same from some rows of one of our vectors. A pick of -1 gives a null. */
+  static void pickInto(Vec target, int at, Vec source, int[] picks, int rows, boolean hasNulls) {
+    if (hasNulls) {
+      synchronized (target) {
+        for (int row = 0; row < rows; row++) {
+          if (picks[row] < 0) {
+            target.nulls().set(at + row);
+          }
+        }
+      }
+    }
+    if (source.size() == 0 && hasNulls) {
+      return;
+    }
+    if (target instanceof DoubleVec doubles) {
+      double[] from = ((DoubleVec) source).values();
+      double[] to = doubles.values();
+      for (int row = 0; row < rows; row++) {
+        to[at + row] = from[Math.max(picks[row], 0)];
+      }
+    } else if (target instanceof LongVec longs) {
+      long[] from = ((LongVec) source).values();
+      long[] to = longs.values();
+      for (int row = 0; row < rows; row++) {
+        to[at + row] = from[Math.max(picks[row], 0)];
+      }
+    } else {
+      int[] from = ((IntVec) source).values();
+      int[] to = ((IntVec) target).values();
+      for (int row = 0; row < rows; row++) {
+        to[at + row] = from[Math.max(picks[row], 0)];
+      }
+    }
+  }
+
   static Vec oneByOne(ColumnVector source, DataType type, int rows) {
     Vec copy = Vec.empty(type, rows);
     ColumnarArray values = new ColumnarArray(source, 0, rows);

@@ -2,13 +2,9 @@ package kindling.frames.spark;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 import kindling.frames.vector.Vec;
 import org.apache.spark.TaskContext;
@@ -23,12 +19,11 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collects large Parquet or ORC files under a local master with one copy in place of two. Their
- * footers say how many rows each partition has, so its task can write numbers straight into the
- * frame's arrays, and a retry only writes the same rows again.
+ * footers say how many rows each partition has. What {@link ParquetScan} cannot decode goes through
+ * Spark's reader.
  */
 final class WholeScan {
   /** Below this, the job that counts the rows costs more than the copy that it saves. */
@@ -37,30 +32,13 @@ final class WholeScan {
   private final List<DataType> types;
   private final int[] positions;
   private final SizeLimit limit;
-
-  /** The first row of each partition, followed by the number of rows. */
-  private final int[] starts;
-
-  /** The whole vector of each column of a bulk type, and null for the others. */
-  private final @Nullable Vec[] bulk;
-
-  /** For each partition that has ended, the batches of those other columns. */
-  private final Map<Integer, List<Vec[]>> others = new ConcurrentHashMap<>();
+  private final ScanTarget target;
 
   private WholeScan(PlanBatches.Source source, List<Long> counts, SizeLimit limit) {
     types = Plans.types(source.columns());
     positions = source.positions();
     this.limit = limit;
-    int rows = Pieces.requireArraySize(counts.stream().mapToLong(Long::longValue).sum());
-    starts = new int[counts.size() + 1];
-    for (int i = 0; i < counts.size(); i++) {
-      starts[i + 1] = starts[i] + counts.get(i).intValue();
-    }
-    limit.add(
-        rows * types.stream().filter(ColumnVectors::isBulk).mapToLong(DataType::defaultSize).sum());
-    bulk = new Vec[types.size()];
-    Arrays.parallelSetAll(
-        bulk, i -> ColumnVectors.isBulk(types.get(i)) ? Vec.ofZeros(types.get(i), rows) : null);
+    target = new ScanTarget(types, counts, limit);
   }
 
   /** Reads the query if it is no more than a scan of such files. */
@@ -71,9 +49,15 @@ final class WholeScan {
             && files.relation().sizeInBytes() >= FROM_FILE_BYTES)) {
       return Optional.empty();
     }
+    return ParquetScan.read(files, source(query).positions(), limit)
+        .or(() -> throughSpark(query, files, limit));
+  }
+
+  private static Optional<Pieces> throughSpark(
+      QueryExecution query, FileSourceScanExec whole, SizeLimit limit) {
     // Spark scans in batches only up to a number of columns, so a wider table is read in strips.
     List<Attribute> columns = Scala.list(query.analyzed().output());
-    int width = whole.conf().wholeStageMaxNumFields() - files.relation().partitionSchema().size();
+    int width = whole.conf().wholeStageMaxNumFields() - whole.relation().partitionSchema().size();
     List<PlanBatches.Source> strips =
         columns.size() <= width || width < 1
             ? List.of(source(query))
@@ -123,7 +107,7 @@ final class WholeScan {
       driver.withdraw();
     }
     // The counts can be wrong, as when Spark is told to skip the rest of a corrupt file.
-    return scan.others.size() == counts.size() && read.addAll(scan.columns());
+    return scan.target.isFull() && read.addAll(scan.target.columns());
   }
 
   private static PlanBatches.Source source(QueryExecution query) {
@@ -152,47 +136,34 @@ final class WholeScan {
   private static void fill(Handover<WholeScan> driver, Iterator<ColumnarBatch> batches) {
     WholeScan scan = driver.get();
     int partition = TaskContext.getPartitionId();
-    int at = scan.starts[partition];
-    int end = scan.starts[partition + 1];
+    int at = scan.target.start(partition);
+    int end = scan.target.start(partition + 1);
     LongConsumer counter = scan.limit.forTask();
-    List<Vec[]> kept = new ArrayList<>();
+    List<List<Vec>> parts = scan.target.newParts();
     while (batches.hasNext()) {
       ColumnarBatch batch = batches.next();
       if (batch.numRows() > end - at) {
         return;
       }
-      kept.add(scan.copy(batch, at, counter));
+      scan.copy(batch, at, parts, counter);
       at += batch.numRows();
     }
     if (at == end) {
-      scan.others.put(partition, kept);
+      scan.target.end(partition, parts);
     }
   }
 
-  private Vec[] copy(ColumnarBatch batch, int at, LongConsumer counter) {
-    Vec[] kept = new Vec[bulk.length];
-    for (int i = 0; i < bulk.length; i++) {
+  private void copy(ColumnarBatch batch, int at, List<List<Vec>> parts, LongConsumer counter) {
+    for (int i = 0; i < types.size(); i++) {
       ColumnVector column = batch.column(positions[i]);
-      Vec whole = bulk[i];
+      Vec whole = target.whole(i);
       if (whole == null) {
-        kept[i] = ColumnVectors.copy(column, types.get(i), batch.numRows());
-        counter.accept(kept[i].bytes());
+        Vec part = ColumnVectors.copy(column, types.get(i), batch.numRows());
+        counter.accept(part.bytes());
+        parts.get(i).add(part);
       } else {
         ColumnVectors.copyInto(whole, at, column, batch.numRows());
       }
     }
-    return kept;
-  }
-
-  private List<List<Vec>> columns() {
-    List<Vec[]> batches = new TreeMap<>(others).values().stream().flatMap(List::stream).toList();
-    List<List<Vec>> columns = new ArrayList<>();
-    for (Vec whole : bulk) {
-      int index = columns.size();
-      columns.add(
-          new ArrayList<>(
-              whole == null ? Lists.transform(batches, batch -> batch[index]) : List.of(whole)));
-    }
-    return columns;
   }
 }

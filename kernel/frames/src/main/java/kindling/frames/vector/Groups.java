@@ -15,6 +15,9 @@ public final class Groups {
   /** What a numbering answers for a value that it has not seen. */
   static final int NEW = -1;
 
+  /** Low, as each collision in a hash table is a mispredicted branch. */
+  static final float LOAD_FACTOR = 0.25f;
+
   private final int[] ids;
   private final int count;
 
@@ -83,7 +86,7 @@ public final class Groups {
   }
 
   static Groups ofLongs(int size, BitSet nulls, IntToLongFunction key) {
-    var seen = new Long2IntOpenHashMap(16, 0.25f);
+    var seen = new Long2IntOpenHashMap(16, LOAD_FACTOR);
     seen.defaultReturnValue(NEW);
     return number(size, nulls, (row, next) -> seen.putIfAbsent(key.applyAsLong(row), next));
   }

@@ -87,10 +87,11 @@ public final class TextVec extends Vec {
 
   @Override
   Groups groups() {
-    IntComparator order = comparator();
     // The map keeps 0 for its empty slots, so its keys are row numbers counted from 1.
     var seen =
         new Int2IntOpenCustomHashMap(
+            16,
+            Groups.LOAD_FACTOR,
             new IntHash.Strategy() {
               @Override
               public int hashCode(int key) {
@@ -103,7 +104,11 @@ public final class TextVec extends Vec {
 
               @Override
               public boolean equals(int a, int b) {
-                return a == b || (a != 0 && b != 0 && order.compare(a - 1, b - 1) == 0);
+                return a == b
+                    || (a != 0
+                        && b != 0
+                        && Arrays.equals(
+                            data, offsets[a - 1], offsets[a], data, offsets[b - 1], offsets[b]));
               }
             });
     seen.defaultReturnValue(Groups.NEW);

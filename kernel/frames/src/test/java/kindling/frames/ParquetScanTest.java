@@ -1,0 +1,99 @@
+package kindling.frames;
+
+import static kindling.frames.Checks.*;
+import static kindling.frames.Frames.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A large Parquet file gives the rows of Spark's reader. One job means that it was not used. */
+class ParquetScanTest {
+  @TempDir static Path folder;
+
+  private final SparkSession spark = Sessions.local();
+
+  @BeforeAll
+  static void writeFiles() throws Exception {
+    Path script = Path.of(ParquetScanTest.class.getResource("parquet_peer.py").toURI());
+    Processes.run(folder, List.of(System.getProperty("kindling.python"), script.toString()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "usual, true",
+    "plain, true",
+    "required, true",
+    "full dictionary, true",
+    "version 2, true",
+    "delta, false",
+    "millis, false"
+  })
+  void readsWhatPyarrowWrote(String file, boolean directly) {
+    assertReads(read(file), directly);
+  }
+
+  @Test
+  void columnsMayBeReorderedRepeatedWidenedOrAbsent() {
+    assertReads(read("plain").selectExpr("c33 as text", "c3"), true);
+    assertReads(read("plain").selectExpr("c3", "c3 as twin"), false);
+    String path = folder.resolve("plain").toString();
+    assertReads(spark.read().schema("c3 long").parquet(path), false);
+    assertReads(spark.read().schema("c3 int, absent int").parquet(path), false);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "INT96, 1930-01-01, 1930-01-01, true",
+    "INT96, 1000-01-01, 1930-01-01, false",
+    "TIMESTAMP_MICROS, 1880-01-01, 1930-01-01, false",
+    "TIMESTAMP_MICROS, 1930-01-01, 1000-01-01, false"
+  })
+  void oldCalendarsAreLeftToSpark(String stored, String time, String day, boolean directly) {
+    Dataset<Row> times =
+        spark
+            .range(0, 900, 1, 2)
+            .selectExpr(
+                "timestampadd(microsecond, id * 999999937, timestamp'%s') t".formatted(time),
+                "date'%s' + int(id) d".formatted(day),
+                "nullif(id % 3, 0) = 1 flag",
+                "repeat(string(id), 4000) padding");
+    var writer = times.write().mode("overwrite").option("compression", "none");
+    String prefix = "spark.sql.parquet.";
+    Runnable write = () -> writer.parquet(folder.resolve("times").toString());
+    Runnable inOldCalendar =
+        () ->
+            Sessions.with(
+                prefix + "int96RebaseModeInWrite",
+                "LEGACY",
+                () -> Sessions.with(prefix + "datetimeRebaseModeInWrite", "LEGACY", write));
+    Sessions.with(prefix + "outputTimestampType", stored, inOldCalendar);
+    assertReads(read("times"), directly);
+  }
+
+  @Test
+  void theSizeLimitCountsRepeatedText() {
+    Sessions.with(
+        "spark.kindling.maxFrameSize",
+        "20k",
+        () -> refusal(() -> toFrame(read("usual").select("c33"))).hasMessageContaining("stopped"));
+  }
+
+  private Dataset<Row> read(String file) {
+    return spark.read().parquet(folder.resolve(file).toString()).drop("padding");
+  }
+
+  private void assertReads(Dataset<Row> scan, boolean directly) {
+    Frame[] frame = new Frame[1];
+    assertThat(jobsDuring(spark, () -> frame[0] = toFrame(scan)) == 1).isEqualTo(directly);
+    assertThat(rows(frame[0])).isEqualTo(rows(scan));
+  }
+}

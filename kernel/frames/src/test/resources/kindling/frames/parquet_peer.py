@@ -1,0 +1,41 @@
+"""Writes one random table in each way that ParquetScanTest names."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+ROWS = 12_001
+random = np.random.default_rng(1)
+
+
+def column(kind: pa.DataType, distinct: int, nulls: float) -> pa.Array:
+    """Runs of one value, and of nulls, alternate with stretches where each row differs."""
+    lengths = random.choice([1] * 30 + [9, 300], ROWS)
+    values = np.repeat(random.integers(distinct, size=ROWS) - distinct // 2, lengths)[:ROWS]
+    missing = np.repeat(random.random(ROWS) < nulls, lengths)[:ROWS]
+    if pa.types.is_floating(kind):
+        values = np.where(values == 0, np.nan, values / 4)
+    elif kind == pa.string():
+        values = ["é" * (value % 5) + str(value or "") for value in values]
+    elif kind == pa.date32():
+        values = (values % 99_999).astype("int32")
+    return pa.array(values, mask=missing).cast(kind)
+
+
+KINDS = [pa.int32(), pa.int64(), pa.float32(), pa.float64(), pa.bool_(), pa.string(), pa.date32()]
+KINDS += [pa.timestamp("us"), pa.timestamp("us", "UTC")]
+SHAPES = [(1, 0), (2, 0.9), (7, 1), (300, 0.2), (2**31, 0), (2**31, 0.5)]
+columns = [column(kind, *shape) for kind in KINDS for shape in SHAPES]
+table = pa.table({f"c{index}": each for index, each in enumerate(columns)})
+# Only large files are decoded directly.
+table = table.append_column("padding", pa.array([random.bytes(750) for _ in range(ROWS)]))
+required = pa.schema(f.with_nullable(table[f.name].null_count > 0) for f in table.schema)
+small = {"data_page_size": 500, "write_batch_size": 333, "row_group_size": 5000}
+
+pq.write_table(table, "usual")
+pq.write_table(table, "plain", use_dictionary=False, compression="zstd", **small)
+pq.write_table(table.cast(required), "required", compression="none", **small)
+pq.write_table(table, "full dictionary", dictionary_pagesize_limit=900, **small)
+pq.write_table(table, "version 2", data_page_version="2.0", compression="gzip", **small)
+pq.write_table(table, "delta", use_dictionary=False, column_encoding={"c4": "DELTA_BINARY_PACKED"})
+pq.write_table(table, "millis", coerce_timestamps="ms", allow_truncated_timestamps=True)
