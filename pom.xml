@@ -27,6 +27,7 @@
     <spark.jvm.options>${maven.multiModuleProjectDirectory}/kernel/spark.options</spark.jvm.options>
     <kindling.python>${maven.multiModuleProjectDirectory}/target/python/bin/python</kindling.python>
     <skipTests>false</skipTests>
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -211,6 +212,16 @@
   </build>
 
   <profiles>
+    <!-- No one version of the formatter runs on both 17 and 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as install.sh does. `mvn spotless:apply` formats. -->
     <profile>
       <id>lint</id>
@@ -231,7 +242,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
