@@ -10,7 +10,7 @@ from harness import eventually, texts
 
 JOIN = """
 var facts = spark.range(0, 30000, 1, 3).selectExpr("id % 50 as k", "double(id) as v");
-var names = spark.range(50).toDF("k").withColumn("<i>$name$</i>", lit("</td><b>bold"));
+var names = spark.range(50).toDF("k").withColumn("<i>$name$</i>", concat(lit("</td><b>bold"), col("k")));
 var more = vectorUdf("double", (DoubleColumn v) -> v.add(1)).named("plus_one");
 var twice = udf("double", (Double v) -> 2 * v).named("twice");
 toFrame(facts.filter("v < 20000").join(names, "k")

@@ -102,9 +102,7 @@ def test_a_loop_inside_a_library_gives_the_kernel_back(spare):
     assert spare.value("spark.range(kept).count()") == "3"
 
 
-def test_a_loop_inside_a_library_frees_its_task_where_java_can_stop_it(kernel):
-    if int(kernel.value("Runtime.version().feature()")) >= 20:
-        pytest.skip("Java 20 took away the only way to stop library code")
+def test_a_loop_inside_a_library_frees_its_task(kernel):
     job = "sc.parallelize(List.of(1)).map(x -> { STARTED; return BigInteger.ONE.shiftLeft(200_000).nextProbablePrime(); }).count()"
     assert interrupt(kernel, job).reply["ename"] == "Interrupted"
     eventually(lambda: is_idle(kernel), "the processors are idle")
