@@ -45,9 +45,6 @@ def answers(name):
 
 def sources(name, student):
     """What this student wrote in the exercise's answer cells."""
-    if student == "untouched":
-        cells = read("exercises", name).cells
-        return {role(c)["grade_id"]: c.source for c in cells if role(c).get("solution")}
     return {cell: text for (cell, kind), text in answers(name).items() if kind == student}
 
 
@@ -100,7 +97,7 @@ class Runs:
     def grade(self, names):
         masters = {name: read("solutions", name) for name in names}
         master = save(joined(masters), self.folder / "master/course.ipynb")
-        for student in "untouched", *KINDS:
+        for student in KINDS:
             work = {name: answered(masters[name], **sources(name, student)) for name in names}
             save(joined(work), self.folder / f"class/{student}.ipynb")
         return self.start("grade", "class", "--master", master, "--out", "grades", "--jobs", "1")
@@ -186,7 +183,7 @@ def test_every_exercise_has_a_master():
 
 @pytest.mark.parametrize("name", MASTERS)
 def test_a_master_earns_full_marks_alone_and_releases_as_its_exercise(runs, name, released):
-    """`release` fails unless the master earns full marks."""
+    """`release` fails unless the master earns full marks and the untouched exercise none."""
     assert released.read_bytes() == (runs.course / "exercises" / released.name).read_bytes()
 
 
@@ -195,12 +192,6 @@ def test_every_question_has_trial_answers_of_each_kind(name):
     asked = questions(read("solutions", name))
     assert asked and all(asked.values())
     assert set(answers(name)) == {(cell, kind) for cell in asked for kind in KINDS}
-
-
-@pytest.mark.parametrize("name", MASTERS)
-def test_an_untouched_exercise_earns_nothing(name, grades):
-    shares, remarks = grades("untouched")
-    assert set(shares.values()) == {0}, remarks
 
 
 @pytest.mark.parametrize("name", MASTERS)

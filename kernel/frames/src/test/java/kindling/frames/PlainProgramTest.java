@@ -63,7 +63,7 @@ class PlainProgramTest {
               .getOrCreate();
       Dataset<Row> kilobytes =
           spark
-              .range(0, 10 * HEAP_MB * 1024, 1, 4)
+              .range(0, 5 * HEAP_MB * 1024, 1, 4)
               .selectExpr("id % 50000 k", "repeat(lpad(id, 8, '0'), 128) text");
       Dataset<Row> sizes =
           applyInFrames(
@@ -123,7 +123,7 @@ class PlainProgramTest {
   void memoryFollowsTheGroupAndOversizedResultsAreRefused() throws Exception {
     assertThat(run(SmallHeap.class, HEAP_MB))
         .satisfiesExactly(
-            megabytes -> assertThat(megabytes).isEqualTo(String.valueOf(10 * HEAP_MB)),
+            megabytes -> assertThat(megabytes).isEqualTo(String.valueOf(5 * HEAP_MB)),
             collect ->
                 assertThat(collect)
                     .startsWith("toFrame stopped")

@@ -19,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Launcher implements AutoCloseable {
   private static final int START_SECONDS = 300;
 
-  /** Two processors give the same partitions on every machine, and C1 alone starts sooner. */
+  /**
+   * Two processors give the same partitions on every machine. C1 alone and the serial collector use
+   * the least time on a short run.
+   */
   private static final String JAVA_OPTIONS =
       "-XX:TieredStopAtLevel=1 -XX:ActiveProcessorCount=2 -XX:+ExitOnOutOfMemoryError -XX:-CreateCoredumpOnCrash"
+          + " -XX:-UseG1GC -XX:+UseSerialGC -XX:MaxNewSize=128m"
           + " -Dspark.ui.enabled=false -Duser.timezone="
           + ZoneId.systemDefault().getId();
 
