@@ -1,7 +1,10 @@
 """Jupyter's own test suite for kernels. Its pager and history tests need features of IPython."""
 
+from unittest import mock
+
 import jupyter_kernel_test
 import pytest
+from harness import PATIENCE
 
 
 @pytest.mark.usefixtures("installation")
@@ -22,3 +25,10 @@ class TestConformance(jupyter_kernel_test.KernelTests):
         {"code": 'display(markdown("*x*"));', "mime": "text/markdown"},
     ]
     code_inspect_sample = "String"
+
+    def execute_helper(self, *arguments, **options):
+        """The suite waits only 0.1 s for each output, which a busy machine can miss."""
+        channel = self.kc.iopub_channel
+        receive = channel.get_msg
+        with mock.patch.object(channel, "get_msg", lambda timeout: receive(timeout=PATIENCE)):
+            return super().execute_helper(*arguments, **options)
