@@ -28,7 +28,8 @@ ON_EXECUTORS = "to_frame_from_executors"
 WITHOUT_SPARK = "frame_operations"
 CASE_SECONDS = 30
 
-# PySpark at its best: Arrow on for every path, and no limit on what it may collect.
+# PySpark at its best: Arrow on for every path, no limit on what it may collect, and the settings
+# that Kindling changes for speed.
 PYSPARK_START = """
 import os
 from pyspark.sql import SparkSession
@@ -36,6 +37,9 @@ spark = (SparkSession.builder.master(os.environ["KINDLING_MASTER"])
     .config("spark.driver.memory", os.environ["KINDLING_MEMORY"])
     .config("spark.driver.maxResultSize", "0")
     .config("spark.sql.shuffle.partitions", "{partitions}")
+    .config("spark.broadcast.blockSize", "256k")
+    .config("spark.shuffle.checksum.algorithm", "CRC32C")
+    .config("spark.shuffle.file.buffer", "128k")
     .config("spark.sql.execution.arrow.pyspark.enabled", "true")
     .config("spark.sql.execution.arrow.pyspark.fallback.enabled", "false")
     .config("spark.sql.execution.pythonUDF.arrow.enabled", "true")

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from coursework import answered, code, notebook, rows, save
 from harness import CHECKOUT
+from nbgrader.utils import compute_checksum
 
 LESSONS = sorted(path.stem for path in (CHECKOUT / "notebooks").glob("*.ipynb"))
 MASTERS = sorted(path.stem for path in (CHECKOUT / "solutions").glob("*.ipynb"))
@@ -61,6 +62,24 @@ def joined(books):
     return notebook(*cells)
 
 
+def apart(book):
+    """A release's other cells, and the lines that load its hints."""
+    cells = [cell for cell in book.cells if cell.id != "kindling-hints"]
+    hints = "".join(cell.source for cell in book.cells if cell.id == "kindling-hints")
+    return cells, [line for line in hints.splitlines() if line.startswith("loadHints")]
+
+
+def content(cell, prefix):
+    """All of a cell but what joining changes: its ids, and the checksum that covers one."""
+    cell = copy.deepcopy(cell)
+    del cell["id"]
+    cell.source = cell.source.replace(f'hint("{prefix}', 'hint("')
+    if role(cell):
+        assert role(cell).pop("checksum") == compute_checksum(cell)
+        role(cell).grade_id = role(cell).grade_id.removeprefix(prefix)
+    return cell
+
+
 class Runs:
     """Runs the commands that the selected tests need, two at a time."""
 
@@ -72,8 +91,9 @@ class Runs:
         # The longest job goes first.
         if selected("grades"):
             self.grading = self.grade(selected("grades"))
+        if selected("released"):
+            self.releasing = self.release(selected("released"))
         self.lessons = {name: self.run(name) for name in selected("ran")}
-        self.releases = {name: self.release(name) for name in selected("released")}
 
     def start(self, *arguments):
         """Returns a function that waits until the command has succeeded."""
@@ -91,8 +111,15 @@ class Runs:
         lesson = shutil.copy(self.course / f"notebooks/{name}.ipynb", self.folder)
         return self.start("run", lesson, "--out", lesson)
 
-    def release(self, name):
-        return self.start("release", self.course / f"solutions/{name}.ipynb", "--out", "released")
+    def release(self, names):
+        """The first master is also released alone, to compare a whole file."""
+        masters = {
+            name: nbformat.read(self.course / f"solutions/{name}.ipynb", 4) for name in names
+        }
+        save(joined(masters), self.folder / "masters/course.ipynb")
+        self.alone = names[0]
+        shutil.copy(self.course / f"solutions/{self.alone}.ipynb", self.folder / "masters")
+        return self.start("release", "masters", "--out", "released")
 
     def grade(self, names):
         masters = {name: read("solutions", name) for name in names}
@@ -122,8 +149,14 @@ def ran(runs, name):
 
 @pytest.fixture
 def released(runs, name):
-    runs.releases[name]()
-    return runs.folder / f"released/{name}.ipynb"
+    """The cells that the exercise has in the release of the whole course, and its hints."""
+    runs.releasing()
+    cells, hints = apart(nbformat.read(runs.folder / "released/course.ipynb", 4))
+    ends = [i for i, cell in enumerate(cells) if cell.source.startswith("uncacheAll(); // The end")]
+    end = next(i for i in ends if name in cells[i].source)
+    start = max(i for i in [-1, *ends] if i < end) + 1
+    own = [line.replace(f'"{name}-', '"') for line in hints if f'"{name}-' in line]
+    return cells[start:end], own
 
 
 @pytest.fixture
@@ -182,9 +215,14 @@ def test_every_exercise_has_a_master():
 
 
 @pytest.mark.parametrize("name", MASTERS)
-def test_a_master_earns_full_marks_alone_and_releases_as_its_exercise(runs, name, released):
+def test_a_master_earns_full_marks_and_releases_as_its_exercise(runs, name, released):
     """`release` fails unless the master earns full marks and the untouched exercise none."""
-    assert released.read_bytes() == (runs.course / "exercises" / released.name).read_bytes()
+    exercise = runs.course / f"exercises/{name}.ipynb"
+    cells, hints = apart(nbformat.read(exercise, 4))
+    assert [content(c, f"{name}-") for c in released[0]] == [content(c, "") for c in cells]
+    assert released[1] == hints
+    if name == runs.alone:
+        assert (runs.folder / "released" / exercise.name).read_bytes() == exercise.read_bytes()
 
 
 @pytest.mark.parametrize("name", MASTERS)

@@ -3,6 +3,7 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.apache.spark.sql.functions.*;
+import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -33,6 +34,16 @@ class AggregateUdfTest {
       strings = {
         "select k, F(v) from t group by k",
         "select F(v) from t",
+        "select k, F(v) from t where id < 0 group by k",
+        "select k + 1, F(v) * k, F(v), F(k * 1d), F(1d) from t group by k having F(-v) < 0",
+        "select v * 0 * (k - 2), string(k), F(id * 1d) from t group by 1, 2",
+        "select map(k, 1)[k], F(v) from t group by map(k, 1), k",
+        "select k, F(v) from t group by rollup(k)",
+        "select F(m) from (select k, F(v) m from t group by k, id % 3) group by k",
+        "select id, (select F(u.v) from t u where u.k = t.id) from t",
+        "with g as (select k, F(v) m from t group by k) select * from g a join g b on a.k = b.k + 1",
+        "select count(*), F(v) from t group by session_window(timestamp_seconds(id * id), '9 seconds'), k",
+        "select F(v) from t group by session_window(timestamp_seconds(id * id), '9 seconds')",
         "select F(v) from t where id < 0",
         "select k, F(v) + 1, F(-v), min(v), count(distinct v) from t group by k having F(v) > 0",
         "select k, F(distinct v), F(v) filter (where id < 9) from t group by cube(k)",
@@ -57,7 +68,8 @@ class AggregateUdfTest {
     Dataset<Row> grouped = data.groupBy("k").agg(top.apply("v"));
     assertSameRows(grouped, data.groupBy("k").max("v"));
     assertThat(grouped.columns()).containsExactly("k", "top(v)");
-    assertThat(grouped.queryExecution().executedPlan().toString()).contains("top(v#");
+    assertThat(grouped.queryExecution().executedPlan().toString())
+        .containsPattern("AggregateUdf .*top\\(v#");
   }
 
   @Test
@@ -83,6 +95,14 @@ class AggregateUdfTest {
   }
 
   @Test
+  void eachCallMayChangeItsOwnColumn() {
+    var clearing = aggregateUdf("double", (DoubleColumn v) -> v.set(v.isNotMissing(), 0.0).max());
+    assertSameRows(
+        data.groupBy("k").agg(clearing.apply("v"), top.apply("v")),
+        data.groupBy("k").agg(expr("0 * max(v)"), max("v")));
+  }
+
+  @Test
   void cannotBeNestedInAnAggregate() {
     assertThatThrownBy(() -> data.agg(top.apply(top.apply("v"))))
         .isInstanceOf(AnalysisException.class);
@@ -102,6 +122,12 @@ class AggregateUdfTest {
         () ->
             refusal(() -> spark.range(1L << 50).agg(top.apply("id")).collect())
                 .hasMessageContainingAll("A group of top", "1.0 MB"));
+    Dataset<Row> grouped =
+        spark.range(200_000).groupBy(lit(7).plus(0).as("k")).agg(top.apply("id"));
+    Sessions.with(
+        "spark.kindling.maxGroupSize",
+        "1m",
+        () -> refusal(grouped::collect).hasMessageContainingAll("The group", "1.0 MB"));
   }
 
   @Test

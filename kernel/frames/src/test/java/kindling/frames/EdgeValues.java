@@ -81,6 +81,10 @@ final class EdgeValues {
               "span", "interval day to second", "interval '0.000123' second", "interval '-3' day"),
           new Sample("age", "interval year to month", "interval '1-2' year to month"),
           new Sample("numbers", "array<double>", "array()", "array(1, null, double('NaN'))"),
+          new Sample("counts", "array<int>", "array(1, -2147483648)", "null", "array(null)"),
+          new Sample("ratios", "array<float>", "array(float('-0.0'), 0.1)", "array()"),
+          new Sample(
+              "moments", "array<timestamp>", "array(timestamp_micros(1), timestamp_micros(-1))"),
           new Sample("nested", "array<array<string>>", "array(array('', null), null, array())"),
           new Sample("lookup", "map<string,bigint>", "map()", "map('', 1, 'b', null)"),
           new Sample(

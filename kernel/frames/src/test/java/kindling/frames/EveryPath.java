@@ -10,12 +10,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import kindling.frames.EdgeValues.Sample;
 import kindling.frames.embed.Embedding;
@@ -83,12 +85,34 @@ abstract class EveryPath {
 
   @Test
   void toFrameReadsACache() {
-    for (Dataset<Row> cached :
-        List.of(edges.drop("nothing"), edges.select("flag", "tiny", "min_big", "single", "real"))) {
-      List<Object> before = rows(cached);
-      try (var scope = cacheScope(cached)) {
-        assertThat(rows(toFrame(scope.dataset()))).isEqualTo(before);
+    Dataset<Row> all = edges.drop("nothing");
+    List<Object> before = rows(all);
+    List<Object> known = rows(all.drop("json"));
+    try (var scope = cacheScope(all)) {
+      assertThat(rows(toFrame(scope.dataset()))).isEqualTo(before);
+      assertThat(rows(toFrame(scope.dataset().drop("json")))).isEqualTo(known);
+    }
+  }
+
+  @Test
+  void eachEncodingOfTheCacheIsReadAsSparkReadsIt() {
+    List<String> columns = new ArrayList<>();
+    // Runs, a dictionary, small steps with jumps, and nothing that compresses.
+    for (String value :
+        List.of("id div 500", "xxhash64(id % 7)", "-id * 3 + id div 99 * 1000", "xxhash64(id)")) {
+      for (String form :
+          List.of("%s", "hash(0) + int(%s %% 99999)", "string(%s)", "decimal(%s %% 99999)")) {
+        String column = form.formatted("(" + value + ")");
+        columns.add(column);
+        columns.add("if(id % 11 < 2 or id > 12000, null, " + column + ")");
       }
+    }
+    Dataset<Row> data = spark.range(0, 24_000, 1, 2).selectExpr(columns.toArray(String[]::new));
+    data =
+        data.toDF(IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toArray(String[]::new));
+    List<Object> before = rows(data);
+    try (var scope = cacheScope(data)) {
+      assertThat(rows(toFrame(scope.dataset()))).isEqualTo(before);
     }
   }
 
@@ -177,7 +201,7 @@ abstract class EveryPath {
 
   @Test
   void everyOrderedTypeAsAKey() {
-    Dataset<Row> keys = edges.drop("lookup", "json", "real", "single");
+    Dataset<Row> keys = edges.drop("lookup", "json", "real", "single", "ratios");
     Column[] all = Arrays.stream(keys.columns()).map(name -> col(name)).toArray(Column[]::new);
     StructType schema = keys.schema();
     assertSameRows(

@@ -4,8 +4,14 @@ import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -35,7 +41,8 @@ class ParquetScanTest {
     "full dictionary, true",
     "version 2, true",
     "delta, false",
-    "millis, false"
+    "millis, false",
+    "decimals as bytes, false"
   })
   void readsWhatPyarrowWrote(String file, boolean directly) {
     assertReads(read(file), directly);
@@ -80,11 +87,42 @@ class ParquetScanTest {
   }
 
   @Test
+  void theRowsAndBytesThatItReadsAreReported() throws Exception {
+    AtomicLong rows = new AtomicLong();
+    AtomicLong bytes = new AtomicLong();
+    Dataset<Row> scan = read("plain").select("c10");
+    long stored = storedBytes("plain", 10);
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd end) {
+            rows.addAndGet(end.taskMetrics().inputMetrics().recordsRead());
+            bytes.addAndGet(end.taskMetrics().inputMetrics().bytesRead());
+          }
+        };
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    spark.sparkContext().addSparkListener(listener);
+    assertThat(jobsDuring(spark, () -> toFrame(scan))).isOne();
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    spark.sparkContext().removeSparkListener(listener);
+    assertThat(rows).hasValue(12_001);
+    assertThat(bytes).hasValue(stored);
+  }
+
+  @Test
   void theSizeLimitCountsRepeatedText() {
     Sessions.with(
         "spark.kindling.maxFrameSize",
         "20k",
         () -> refusal(() -> toFrame(read("usual").select("c33"))).hasMessageContaining("stopped"));
+  }
+
+  private static long storedBytes(String file, int column) throws IOException {
+    try (var reader = ParquetFileReader.open(new LocalInputFile(folder.resolve(file)))) {
+      return reader.getRowGroups().stream()
+          .mapToLong(group -> group.getColumns().get(column).getTotalSize())
+          .sum();
+    }
   }
 
   private Dataset<Row> read(String file) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import kindling.frames.embed.Embedding;
 import org.apache.spark.sql.SparkSession;
 import scala.Option;
 
@@ -55,6 +56,7 @@ final class Sessions {
     if (current == null) {
       current =
           SparkSession.builder()
+              .withExtensions(Embedding.extensions())
               .master(master)
               .config("spark.ui.enabled", false)
               .config("spark.task.maxFailures", 2)

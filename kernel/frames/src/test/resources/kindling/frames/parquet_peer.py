@@ -1,5 +1,8 @@
 """Writes one random table in each way that ParquetScanTest names."""
 
+from decimal import Decimal
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,23 +22,27 @@ def column(kind: pa.DataType, distinct: int, nulls: float) -> pa.Array:
         values = ["é" * (value % 5) + str(value or "") for value in values]
     elif kind == pa.date32():
         values = (values % 99_999).astype("int32")
+    elif pa.types.is_decimal(kind):
+        values = [Decimal(int(value)).scaleb(-2) % 10**7 for value in values]
     return pa.array(values, mask=missing).cast(kind)
 
 
 KINDS = [pa.int32(), pa.int64(), pa.float32(), pa.float64(), pa.bool_(), pa.string(), pa.date32()]
-KINDS += [pa.timestamp("us"), pa.timestamp("us", "UTC")]
+KINDS += [pa.timestamp("us"), pa.timestamp("us", "UTC"), pa.decimal128(9, 2), pa.decimal128(18, 2)]
 SHAPES = [(1, 0), (2, 0.9), (7, 1), (300, 0.2), (2**31, 0), (2**31, 0.5)]
 columns = [column(kind, *shape) for kind in KINDS for shape in SHAPES]
 table = pa.table({f"c{index}": each for index, each in enumerate(columns)})
-# Only large files are decoded directly.
+# Spark's reader takes one job more for a large file, which shows that it was used.
 table = table.append_column("padding", pa.array([random.bytes(750) for _ in range(ROWS)]))
 required = pa.schema(f.with_nullable(table[f.name].null_count > 0) for f in table.schema)
 small = {"data_page_size": 500, "write_batch_size": 333, "row_group_size": 5000}
+write = partial(pq.write_table, store_decimal_as_integer=True)
 
-pq.write_table(table, "usual")
-pq.write_table(table, "plain", use_dictionary=False, compression="zstd", **small)
-pq.write_table(table.cast(required), "required", compression="none", **small)
-pq.write_table(table, "full dictionary", dictionary_pagesize_limit=900, **small)
-pq.write_table(table, "version 2", data_page_version="2.0", compression="gzip", **small)
-pq.write_table(table, "delta", use_dictionary=False, column_encoding={"c4": "DELTA_BINARY_PACKED"})
-pq.write_table(table, "millis", coerce_timestamps="ms", allow_truncated_timestamps=True)
+write(table, "usual")
+write(table, "plain", use_dictionary=False, compression="zstd", **small)
+write(table.cast(required), "required", compression="none", **small)
+write(table, "full dictionary", dictionary_pagesize_limit=900, **small)
+write(table, "version 2", data_page_version="2.0", compression="gzip", **small)
+write(table, "delta", use_dictionary=False, column_encoding={"c4": "DELTA_BINARY_PACKED"})
+write(table, "millis", coerce_timestamps="ms", allow_truncated_timestamps=True)
+pq.write_table(table, "decimals as bytes")

@@ -20,8 +20,10 @@ public final class Assistant {
 
   private final SourceCodeAnalysis analysis;
   private final Snippets snippets;
+  private final ClassIndex index;
 
-  Assistant(JShell shell, Snippets snippets) {
+  Assistant(JShell shell, Snippets snippets, ClassIndex index) {
+    this.index = index;
     this.analysis = shell.sourceCodeAnalysis();
     this.snippets = snippets;
   }
@@ -52,6 +54,7 @@ public final class Assistant {
    * not run.
    */
   public Completions complete(String code) {
+    index.await();
     int[] anchor = {-1};
     String input = asOneSnippet(code);
     List<String> texts =

@@ -42,6 +42,7 @@ public final class Repl {
   private static final Pattern REGISTERED = Pattern.compile("\\.register\\(\\s*\"([^\"]+)\"");
   private static final Pattern MISSING_VARIABLE = Pattern.compile("symbol:\\s+variable (\\w+)");
 
+  private final ClassIndex classIndex = new ClassIndex();
   private final Host host;
   private final Loader loader;
   private final Linker linker;
@@ -273,7 +274,7 @@ public final class Repl {
 
   /** Completion and documentation. */
   public Assistant assistant() {
-    return new Assistant(shell, snippets);
+    return new Assistant(shell, snippets, classIndex);
   }
 
   /** What cells have declared, and the means to keep it from a test. */

@@ -2,9 +2,13 @@ package kindling.frames.embed;
 
 import java.util.Objects;
 import kindling.frames.Frame;
+import kindling.frames.spark.CacheToRowsExec;
 import kindling.frames.table.Columns;
 import kindling.frames.table.TablesawSetup;
+import org.apache.spark.sql.SparkSessionExtensions;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
@@ -27,6 +31,14 @@ public final class Embedding {
   public static void warmUp() {
     initialise();
     Objects.requireNonNull(Frame.oneRow("id", 1L, "value", 1.0, "name", "a").copy());
+  }
+
+  /**
+   * Makes all of a session's queries read the cache column by column, as frames do: {@code
+   * builder.withExtensions(Embedding.extensions())}.
+   */
+  public static Function1<SparkSessionExtensions, BoxedUnit> extensions() {
+    return CacheToRowsExec::inject;
   }
 
   /**

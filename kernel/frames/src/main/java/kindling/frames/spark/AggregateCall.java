@@ -31,7 +31,12 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
     }
   }
 
-  private record Tools(List<StructField> fields, List<DataType> types, Blocks blocks, long limit) {}
+  private record Tools(
+      List<Expression> arguments,
+      List<StructField> fields,
+      List<DataType> types,
+      Blocks blocks,
+      long limit) {}
 
   private final Routine.OnGroups routine;
   private final ArgumentNames names;
@@ -52,6 +57,7 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
     this.arguments = arguments;
     this.mutableOffset = mutableOffset;
     this.inputOffset = inputOffset;
+    Planning.installInActiveSession();
   }
 
   @Override
@@ -61,14 +67,19 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
 
   @Override
   public Group update(Group group, InternalRow input) {
+    Tools ready = tools();
+    long bytes = 0;
     try {
       for (int i = 0; i < group.columns.size(); i++) {
-        InternalValues.add(group.columns.get(i), arguments.apply(i).eval(input));
+        Vec column = group.columns.get(i);
+        InternalValues.add(column, ready.arguments.get(i).eval(input));
+        bytes += column.bytes();
       }
     } catch (OutOfMemoryError e) {
       throw outOfMemory(e);
     }
-    return withinLimit(group);
+    requireWithinLimit(bytes);
+    return group;
   }
 
   @Override
@@ -81,14 +92,20 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
     } catch (OutOfMemoryError e) {
       throw outOfMemory(e);
     }
-    return withinLimit(group);
+    requireWithinLimit(group.batch().bytes());
+    return group;
   }
 
   @Override
   public @Nullable Object eval(Group group) {
     // A growing window goes on adding to the same group, so the function gets a copy.
     Batch batch = group.batch();
-    return routine.reduce(tools().fields, batch.copyRange(0, batch.rows()));
+    return reduce(batch.copyRange(0, batch.rows()));
+  }
+
+  /** Calls the function on a group, which it takes over. */
+  @Nullable Object reduce(Batch group) {
+    return routine.reduce(tools().fields, group);
   }
 
   @Override
@@ -202,12 +219,11 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
     return super.hashCode();
   }
 
-  private Group withinLimit(Group group) {
+  private void requireWithinLimit(long bytes) {
     long limit = tools().limit;
-    if (group.batch().bytes() > limit) {
+    if (bytes > limit) {
       throw ApplyToGroups.tooLarge("A group of " + name(), ApplyToGroups.overLimit(limit));
     }
-    return group;
   }
 
   private FrameException outOfMemory(OutOfMemoryError error) {
@@ -218,7 +234,12 @@ public final class AggregateCall extends TypedImperativeAggregate<AggregateCall.
     if (tools == null) {
       List<DataType> types = Plans.types(Scala.list(arguments));
       tools =
-          new Tools(names.fields(arguments), types, new Blocks(types), Settings.maxGroupBytes());
+          new Tools(
+              Scala.list(arguments),
+              names.fields(arguments),
+              types,
+              new Blocks(types),
+              Settings.maxGroupBytes());
     }
     return tools;
   }

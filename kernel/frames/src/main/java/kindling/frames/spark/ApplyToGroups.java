@@ -1,19 +1,24 @@
 package kindling.frames.spark;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.IntStream;
 import kindling.frames.FrameException;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.ObjectVec;
+import kindling.frames.vector.TextVec;
+import kindling.frames.vector.Vec;
 import kindling.frames.vector.Words;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +26,34 @@ import org.jspecify.annotations.Nullable;
  * Reads the blocks of {@link PackGroups} in key order, and calls a function on one whole group at a
  * time. There is always a key column; where the user gave none it is a constant that {@code
  * keySchema} leaves out.
+ *
+ * @param carriedColumns how many of the keys lead the output, if the function gives one row a group
  */
 record ApplyToGroups(
-    FramePlans.GroupFunction function, StructType keySchema, List<StructType> sides)
+    String name,
+    FramePlans.GroupFunction function,
+    StructType keySchema,
+    List<Side> sides,
+    int carriedColumns)
     implements BatchOperator {
 
-  @Override
-  public String name() {
-    return "ApplyInFrames";
+  /**
+   * One input. A block leaves out the columns that are keys, as its own row has their values.
+   *
+   * @param keyOf for each column, which key it is, or -1
+   */
+  record Side(List<DataType> types, List<Integer> keyOf) implements Serializable {
+    /** Where the columns are that blocks hold. */
+    List<Integer> packed() {
+      return IntStream.range(0, types.size()).filter(i -> keyOf.get(i) < 0).boxed().toList();
+    }
+  }
+
+  /** The row that a block came in, after its keys. */
+  private record Arrival(Batch batch, int row) {
+    byte[] block() {
+      return (byte[]) ((ObjectVec) batch.column(batch.columns().size() - 1)).get(row);
+    }
   }
 
   @Override
@@ -73,7 +98,9 @@ record ApplyToGroups(
     private final Comparator<InternalRow> keyOrder =
         RowOrdering.createNaturalAscendingOrdering(Scala.seq(Schemas.types(keySchema)));
     private final List<Blocks> readers =
-        sides.stream().map(side -> new Blocks(Schemas.types(side))).toList();
+        sides.stream()
+            .map(side -> new Blocks(side.packed().stream().map(side.types::get).toList()))
+            .toList();
     private Batch packed = new Batch(List.of(), 0);
     private int row;
 
@@ -90,29 +117,63 @@ record ApplyToGroups(
       InternalRow key = key();
       Row javaKey = (Row) keyReader.convert(key);
       try {
-        return function.apply(javaKey, readGroup(key, javaKey));
+        List<Vec> output = new ArrayList<>();
+        for (int i = 0; i < carriedColumns; i++) {
+          output.add(packed.column(i).copyRange(row, row + 1));
+        }
+        Batch result = function.apply(javaKey, readGroup(key, javaKey));
+        output.addAll(result.columns());
+        return new Batch(output, result.rows());
       } catch (OutOfMemoryError e) {
         throw outOfMemory(describe(javaKey), e);
       }
     }
 
     private List<Batch> readGroup(InternalRow key, Row javaKey) {
-      List<List<byte[]>> blocks = new ArrayList<>();
-      readers.forEach(reader -> blocks.add(new ArrayList<>()));
+      List<List<Arrival>> arrivals = new ArrayList<>();
+      sides.forEach(side -> arrivals.add(new ArrayList<>()));
       long bytes = 0;
       do {
-        byte[] block = (byte[]) ((ObjectVec) packed.column(keyColumns())).get(row++);
-        bytes += Blocks.bytes(Objects.requireNonNull(block));
+        Arrival arrival = new Arrival(packed, row);
+        byte[] block = arrival.block();
+        bytes += Blocks.bytes(block);
+        for (int index : sides.get(Blocks.side(block)).keyOf) {
+          bytes += index < 0 ? 0 : Blocks.rows(block) * keyBytes(packed.column(index));
+        }
         if (bytes > limit) {
           throw tooLarge(describe(javaKey), overLimit(limit));
         }
-        blocks.get(Blocks.side(block)).add(block);
+        arrivals.get(Blocks.side(block)).add(arrival);
+        row++;
       } while (hasBlock() && keyOrder.compare(key, key()) == 0);
       List<Batch> group = new ArrayList<>();
-      for (int side = 0; side < readers.size(); side++) {
-        group.add(readers.get(side).read(blocks.get(side)));
+      for (int side = 0; side < sides.size(); side++) {
+        group.add(unpack(sides.get(side), readers.get(side), arrivals.get(side)));
       }
       return group;
+    }
+
+    private long keyBytes(Vec keys) {
+      return keys instanceof TextVec text
+          ? Integer.BYTES + text.length(row)
+          : keys.bytes() / keys.size();
+    }
+
+    private static Batch unpack(Side side, Blocks reader, List<Arrival> arrivals) {
+      Batch stored = reader.read(Lists.transform(arrivals, Arrival::block));
+      List<Vec> columns = new ArrayList<>(stored.columns());
+      for (int i = 0; i < side.types.size(); i++) {
+        int key = side.keyOf.get(i);
+        if (key >= 0) {
+          // Each block has its own, as keys that Spark calls equal may differ, such as by case.
+          Vec keys = Vec.empty(side.types.get(i), stored.rows());
+          for (Arrival arrival : arrivals) {
+            keys.addRepeated(arrival.batch.column(key), arrival.row, Blocks.rows(arrival.block()));
+          }
+          columns.add(i, keys);
+        }
+      }
+      return new Batch(columns, stored.rows());
     }
 
     private boolean hasBlock() {

@@ -13,9 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import kindling.frames.vector.Batch;
-import kindling.frames.vector.DoubleVec;
-import kindling.frames.vector.IntVec;
-import kindling.frames.vector.LongVec;
+import kindling.frames.vector.FlatTextVec;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
 import org.apache.arrow.memory.ArrowBuf;
@@ -135,21 +134,10 @@ public final class ArrowBatches {
 
   /** Reads a vector that has Spark's layout for the type. */
   static Vec read(FieldVector source, DataType type, int rows) {
-    if (!(source instanceof BaseFixedWidthVector fixed) || !hasWidth(Vec.empty(type, 0), fixed)) {
+    if (!(Vec.empty(type, 0) instanceof NumberVec target) || !hasWidth(target, source)) {
       return ColumnVectors.oneByOne(new ArrowColumnVector(source), type, rows);
     }
-    Vec target = Vec.ofZeros(type, rows);
-    ByteBuffer values = view(fixed.getDataBuffer(), rows, fixed.getTypeWidth());
-    if (target instanceof LongVec longs) {
-
-      values.asLongBuffer().get(longs.values(), 0, rows);
-    } else if (target instanceof DoubleVec doubles) {
-
-      values.asDoubleBuffer().get(doubles.values(), 0, rows);
-    } else {
-
-      values.asIntBuffer().get(((IntVec) target).values(), 0, rows);
-    }
+    target.read(view(source.getDataBuffer(), rows, target.width()), rows);
     if (source.getNullCount() > 0) {
       IntStream.range(0, rows).filter(source::isNull).forEach(target.nulls()::set);
     }
@@ -158,22 +146,17 @@ public final class ArrowBatches {
 
   private static void write(Vec source, FieldVector target) {
     int rows = source.size();
-    if (target instanceof BaseFixedWidthVector fixed && hasWidth(source, fixed)) {
-      fixed.allocateNew(rows);
-      ByteBuffer values = view(fixed.getDataBuffer(), rows, fixed.getTypeWidth());
-      if (source instanceof LongVec longs) {
-        values.asLongBuffer().put(longs.values(), 0, rows);
-      } else if (source instanceof DoubleVec doubles) {
-        values.asDoubleBuffer().put(doubles.values(), 0, rows);
-      } else {
-        values.asIntBuffer().put(((IntVec) source).values(), 0, rows);
-      }
+    if (source instanceof NumberVec numbers && hasWidth(numbers, target)) {
+      ((BaseFixedWidthVector) target).allocateNew(rows);
+      numbers.write(view(target.getDataBuffer(), rows, numbers.width()), 0, rows);
       writeNulls(source, target);
-    } else if (source instanceof TextVec text && target instanceof VarCharVector strings) {
-      int bytes = text.offsets()[rows];
+    } else if (source instanceof TextVec any && target instanceof VarCharVector strings) {
+      FlatTextVec text = any.flat();
+      int[] offsets = text.spans().offsets();
+      int bytes = offsets[rows];
       strings.allocateNew(bytes, rows);
       strings.getDataBuffer().setBytes(0, text.data(), 0, bytes);
-      view(strings.getOffsetBuffer(), rows + 1, 4).asIntBuffer().put(text.offsets(), 0, rows + 1);
+      view(strings.getOffsetBuffer(), rows + 1, 4).asIntBuffer().put(offsets, 0, rows + 1);
       strings.setLastSet(rows - 1);
       writeNulls(source, target);
     } else {
@@ -190,10 +173,8 @@ public final class ArrowBatches {
     source.nulls().stream().forEach(row -> BitVectorHelper.unsetBit(validity, row));
   }
 
-  private static boolean hasWidth(Vec vector, BaseFixedWidthVector arrow) {
-    return vector instanceof IntVec
-        ? arrow.getTypeWidth() == Integer.BYTES
-        : vector instanceof LongVec || vector instanceof DoubleVec;
+  private static boolean hasWidth(NumberVec vector, FieldVector arrow) {
+    return arrow instanceof BaseFixedWidthVector fixed && fixed.getTypeWidth() == vector.width();
   }
 
   private static ByteBuffer view(ArrowBuf buffer, int values, int width) {

@@ -1,10 +1,12 @@
 package kindling.frames.spark;
 
 import java.util.function.IntFunction;
+import kindling.frames.vector.ArrayVec;
 import kindling.frames.vector.DoubleVec;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.IntVec;
 import kindling.frames.vector.LongVec;
-import kindling.frames.vector.TextVec;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -16,8 +18,9 @@ import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.MapType;
@@ -33,25 +36,16 @@ final class ColumnVectors {
   private ColumnVectors() {}
 
   static Vec copy(ColumnVector source, DataType type, int rows) {
-    if (!isBulk(type)) {
+    if (!Vec.isBulk(type)) {
       return oneByOne(source, type, rows);
     }
-    Vec copy = Vec.ofZeros(type, rows);
+    NumberVec copy = NumberVec.ofZeros(type, rows);
     copyInto(copy, 0, source, rows);
     return copy;
   }
 
-  /** Whether Spark's vectors of this type hold the very numbers that ours do. */
-  static boolean isBulk(DataType type) {
-    Vec layout = Vec.empty(type, 0);
-    return layout instanceof DoubleVec
-        || layout instanceof LongVec
-        || type instanceof IntegerType
-        || type instanceof DateType;
-  }
-
   /** Overwrites rows of a vector of a bulk type. Threads may fill different rows at once. */
-  static void copyInto(Vec target, int at, ColumnVector source, int rows) {
+  static void copyInto(NumberVec target, int at, ColumnVector source, int rows) {
     if (!source.hasNull()) {
       copyRun(target, at, source, 0, rows);
       return;
@@ -72,7 +66,7 @@ final class ColumnVectors {
     }
   }
 
-  private static void copyRun(Vec target, int at, ColumnVector source, int from, int to) {
+  private static void copyRun(NumberVec target, int at, ColumnVector source, int from, int to) {
     if (target instanceof DoubleVec doubles) {
       double[] values = doubles.values();
       for (int row = from; row < to; row++) {
@@ -84,44 +78,11 @@ final class ColumnVectors {
         values[at + row] = source.getLong(row);
       }
     } else {
+      boolean floats = target.type() instanceof FloatType;
       int[] values = ((IntVec) target).values();
       for (int row = from; row < to; row++) {
-        values[at + row] = source.getInt(row);
-      }
-    }
-  }
-
-  /** The same from some rows of one of our vectors. A pick of -1 gives a null. */
-  static void pickInto(Vec target, int at, Vec source, int[] picks, int rows, boolean hasNulls) {
-    if (hasNulls) {
-      synchronized (target) {
-        for (int row = 0; row < rows; row++) {
-          if (picks[row] < 0) {
-            target.nulls().set(at + row);
-          }
-        }
-      }
-    }
-    if (source.size() == 0 && hasNulls) {
-      return;
-    }
-    if (target instanceof DoubleVec doubles) {
-      double[] from = ((DoubleVec) source).values();
-      double[] to = doubles.values();
-      for (int row = 0; row < rows; row++) {
-        to[at + row] = from[Math.max(picks[row], 0)];
-      }
-    } else if (target instanceof LongVec longs) {
-      long[] from = ((LongVec) source).values();
-      long[] to = longs.values();
-      for (int row = 0; row < rows; row++) {
-        to[at + row] = from[Math.max(picks[row], 0)];
-      }
-    } else {
-      int[] from = ((IntVec) source).values();
-      int[] to = ((IntVec) target).values();
-      for (int row = 0; row < rows; row++) {
-        to[at + row] = from[Math.max(picks[row], 0)];
+        values[at + row] =
+            floats ? Float.floatToRawIntBits(source.getFloat(row)) : source.getInt(row);
       }
     }
   }
@@ -132,8 +93,12 @@ final class ColumnVectors {
     for (int row = 0; row < rows; row++) {
       if (source.isNullAt(row)) {
         copy.addNull();
-      } else if (copy instanceof TextVec text) {
+      } else if (copy instanceof FlatTextVec text) {
         InternalValues.addText(text, source.getUTF8String(row));
+      } else if (copy instanceof ArrayVec arrays) {
+        arrays.add(source.getArray(row));
+      } else if (type instanceof DecimalType decimal) {
+        InternalValues.add(copy, source.getDecimal(row, decimal.precision(), decimal.scale()));
       } else {
         InternalValues.add(copy, detach(values.get(row, type), type));
       }

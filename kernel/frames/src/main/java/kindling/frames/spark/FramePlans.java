@@ -1,6 +1,5 @@
 package kindling.frames.spark;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import kindling.frames.FrameException;
+import kindling.frames.spark.GroupPlan.Keyed;
 import kindling.frames.vector.Batch;
 import kindling.frames.vector.Words;
 import org.apache.spark.sql.Dataset;
@@ -15,22 +15,17 @@ import org.apache.spark.sql.RelationalGroupedDataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedOrdinal;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SessionWindow;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.classic.RelationalGroupedDataset.GroupByType$;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import scala.Option;
 
 /** Builds the plans of the grouped, cogrouped and per-batch functions. It runs no job. */
 public final class FramePlans {
@@ -43,9 +38,6 @@ public final class FramePlans {
   public interface BatchFunction extends Serializable {
     Batch apply(Batch batch);
   }
-
-  /** An analysed plan that outputs the keys and then the Dataset's own columns. */
-  private record Keyed(LogicalPlan plan, List<Attribute> keys, List<Attribute> data) {}
 
   private record EachBatch(BatchFunction function) implements BatchOperator {
     @Override
@@ -83,23 +75,8 @@ public final class FramePlans {
       List<RelationalGroupedDataset> inputs, GroupFunction function, StructType schema) {
     var session = classic(inputs.get(0)).df().sparkSession();
     List<Keyed> sides = inputs.stream().map(FramePlans::keyed).toList();
-    StructType keySchema = keySchema(sides);
-    List<LogicalPlan> packed = new ArrayList<>();
-    for (Keyed side : sides) {
-      packed.add(pack(side, keySchema, packed.size()));
-    }
-    LogicalPlan blocks =
-        packed.size() == 1 ? packed.get(0) : new Union(Scala.seq(packed), false, false);
-    List<StructType> schemas = inputs.stream().map(FramePlans::schema).toList();
-    ApplyToGroups apply = new ApplyToGroups(function, keySchema, schemas);
-    // A stated count stops adaptive execution from merging partitions by their bytes, which says
-    // nothing of the function's cost and would fit a thousand small models in one task.
-    int partitions = session.sessionState().conf().defaultNumShufflePartitions();
-    List<Attribute> keys = Scala.list(blocks.output()).subList(0, apply.keyColumns());
-    LogicalPlan shuffled =
-        new RepartitionByExpression(
-            Scala.seq(keys), blocks, Option.apply(partitions), Option.empty());
-    return Plans.dataset(session, MapBatches.over(shuffled, apply, schema));
+    GroupPlan groups = new GroupPlan(session.sessionState().conf(), sides, keySchema(sides));
+    return Plans.dataset(session, groups.apply(function, Plans.attributes(schema)));
   }
 
   private static Keyed keyed(RelationalGroupedDataset input) {
@@ -136,8 +113,8 @@ public final class FramePlans {
 
   /** The first input's key names, with types that hold the keys of every input. */
   private static StructType keySchema(List<Keyed> sides) {
-    List<Attribute> left = sides.get(0).keys;
-    List<Attribute> right = sides.get(sides.size() - 1).keys;
+    List<Attribute> left = sides.get(0).keys();
+    List<Attribute> right = sides.get(sides.size() - 1).keys();
     if (left.size() != right.size()) {
       throw new FrameException(
           String.format(
@@ -172,34 +149,6 @@ public final class FramePlans {
               left.name(), common.get().catalogString()));
     }
     return common.get();
-  }
-
-  private static LogicalPlan pack(Keyed side, StructType keySchema, int index) {
-    List<Expression> keys = new ArrayList<>();
-    StructType packed = new StructType();
-    for (Attribute key : side.keys) {
-      DataType type = keySchema.fields()[keys.size()].dataType();
-      Expression cast = type.equals(key.dataType()) ? key : new Cast(key, type, Option.empty());
-      keys.add(NormalizeFloatingNumbers$.MODULE$.normalize(cast));
-      packed = packed.add(key.name(), type.asNullable());
-    }
-    if (keys.isEmpty()) {
-      keys.add(new Literal(0, DataTypes.IntegerType));
-      packed = packed.add("all", DataTypes.IntegerType);
-    }
-    List<NamedExpression> columns = new ArrayList<>(side.data);
-    List<Integer> positions = new ArrayList<>();
-    for (Expression key : keys) {
-      int position = Iterables.indexOf(side.data, key::semanticEquals);
-      positions.add(position < 0 ? columns.size() : position);
-      if (position < 0) {
-        columns.add(Plans.alias(key, "key"));
-      }
-    }
-    return MapBatches.over(
-        Plans.project(columns, side.plan),
-        new PackGroups(positions, side.data.size(), index),
-        packed.add("block", DataTypes.BinaryType));
   }
 
   private static org.apache.spark.sql.classic.RelationalGroupedDataset classic(

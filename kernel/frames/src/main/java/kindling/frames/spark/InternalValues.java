@@ -1,5 +1,6 @@
 package kindling.frames.spark;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -7,9 +8,12 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import kindling.frames.FrameException;
 import kindling.frames.vector.Batch;
+import kindling.frames.vector.BoxedVec;
 import kindling.frames.vector.DoubleVec;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.IntVec;
 import kindling.frames.vector.LongVec;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.ObjectVec;
 import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
@@ -19,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
@@ -41,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class InternalValues {
   private static final int REFERENCE_BYTES = 8;
   private static final int OBJECT_BYTES = 48;
+  private static final int FEW_BYTES = 16;
 
   private InternalValues() {}
 
@@ -59,20 +65,71 @@ public final class InternalValues {
   }
 
   /** Copies a string into a vector. Generated code calls this. */
-  public static void addText(TextVec target, UTF8String value) {
-    int start = target.addUnfilled(value.numBytes());
-    // Spark's own copy is slow for a few bytes.
+  public static void addText(FlatTextVec target, UTF8String value) {
     if (value.getBaseObject() instanceof byte[] bytes) {
       int from = (int) (value.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET);
-      System.arraycopy(bytes, from, target.data(), start, value.numBytes());
-    } else {
-      value.writeToMemory(target.data(), (long) Platform.BYTE_ARRAY_OFFSET + start);
+      target.add(bytes, from, value.numBytes());
+      return;
     }
+    int length = value.numBytes();
+    int start = target.addUnfilled(length);
+    byte[] data = target.data();
+    // Spark's own copy is slow for a few bytes.
+    if (length > FEW_BYTES) {
+      value.writeToMemory(data, (long) Platform.BYTE_ARRAY_OFFSET + start);
+    } else {
+      for (int i = 0; i < length; i++) {
+        data[start + i] = value.getByte(i);
+      }
+    }
+  }
+
+  /** A copy of whatever in a value Spark may overwrite. */
+  public static Object copy(Object value) {
+    return InternalRow.copyValue(value);
+  }
+
+  /** The length of an array. */
+  public static int length(Object array) {
+    return ((ArrayData) array).numElements();
+  }
+
+  /** Appends an array's elements, whose type is a bulk one. */
+  public static void addElements(NumberVec target, Object value) {
+    ArrayData array = (ArrayData) value;
+    for (int i = 0, length = array.numElements(); i < length; i++) {
+      if (array.isNullAt(i)) {
+        target.addNull();
+      } else if (target instanceof LongVec longs) {
+        longs.add(array.getLong(i));
+      } else if (target instanceof DoubleVec doubles) {
+        doubles.add(array.getDouble(i));
+      } else if (target.type() instanceof FloatType) {
+        ((IntVec) target).add(Float.floatToRawIntBits(array.getFloat(i)));
+      } else {
+        ((IntVec) target).add(array.getInt(i));
+      }
+    }
+  }
+
+  /** Copies some rows of a bulk type into an array. */
+  public static Object array(NumberVec source, int from, int to) {
+    if (source.hasNulls() && !source.nulls().get(from, to).isEmpty()) {
+      return new GenericArrayData(
+          IntStream.range(from, to).mapToObj(row -> get(source, row)).toArray());
+    }
+    if (source instanceof LongVec longs) {
+      return UnsafeArrayData.fromPrimitiveArray(Arrays.copyOfRange(longs.values(), from, to));
+    } else if (source instanceof DoubleVec doubles) {
+      return UnsafeArrayData.fromPrimitiveArray(Arrays.copyOfRange(doubles.values(), from, to));
+    }
+    return UnsafeArrayData.fromPrimitiveArray(
+        Arrays.copyOfRange(((IntVec) source).values(), from, to));
   }
 
   /** A view of a string that is not null. Generated code calls this. */
   public static UTF8String text(TextVec source, int row) {
-    return UTF8String.fromBytes(source.data(), source.offsets()[row], source.length(row));
+    return UTF8String.fromBytes(source.data(), source.start(row), source.length(row));
   }
 
   static @Nullable Object get(Vec source, int row) {
@@ -101,10 +158,10 @@ public final class InternalValues {
       doubles.add((Double) value);
     } else if (target instanceof IntVec ints) {
       ints.add(unbox(value));
-    } else if (target instanceof TextVec text) {
+    } else if (target instanceof FlatTextVec text) {
       addText(text, (UTF8String) value);
     } else {
-      ((ObjectVec) target).add(InternalRow.copyValue(value));
+      ((ObjectVec) target).add(value);
     }
   }
 
@@ -152,12 +209,12 @@ public final class InternalValues {
 
   /** Makes a struct of each row of a batch. */
   public static Vec structs(StructType type, Batch fields, IntPredicate isNull) {
-    ObjectVec structs = (ObjectVec) Vec.empty(type, fields.rows());
+    BoxedVec structs = (BoxedVec) Vec.empty(type, fields.rows());
     for (int row = 0; row < fields.rows(); row++) {
       if (isNull.test(row)) {
         structs.addNull();
       } else {
-        structs.add(row(fields.columns(), row));
+        structs.keep(row(fields.columns(), row));
       }
     }
     return structs;

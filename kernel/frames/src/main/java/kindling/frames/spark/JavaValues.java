@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import kindling.frames.vector.ArrayVec;
+import kindling.frames.vector.Spans;
 import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.Row;
@@ -64,6 +67,10 @@ public final class JavaValues {
     if (source instanceof TextVec text) {
       return row -> text.isNull(row) ? null : text.get(row);
     }
+    if (source instanceof ArrayVec arrays) {
+      IntFunction<@Nullable Object> elements = of(arrays.elements());
+      return row -> arrays.isNull(row) ? null : list(elements, arrays.spans(), row);
+    }
     Converter converter = form(source.type(), false).converter;
     return row -> converter.convertOrNull(InternalValues.get(source, row));
   }
@@ -91,6 +98,16 @@ public final class JavaValues {
       return keys;
     }
     return value;
+  }
+
+  private static List<@Nullable Object> list(
+      IntFunction<@Nullable Object> elements, Spans spans, int row) {
+    int start = spans.start(row);
+    @Nullable Object[] values = new Object[spans.length(row)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = elements.apply(start + i);
+    }
+    return Collections.unmodifiableList(Arrays.asList(values));
   }
 
   private static Form form(DataType type, boolean modifiable) {

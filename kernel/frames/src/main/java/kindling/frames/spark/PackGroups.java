@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import kindling.frames.vector.Batch;
+import kindling.frames.vector.BoxedVec;
 import kindling.frames.vector.Groups;
-import kindling.frames.vector.ObjectVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.types.DataTypes;
 
@@ -16,9 +16,9 @@ import org.apache.spark.sql.types.DataTypes;
  * the keys and then the block.
  *
  * @param keys where the keys are in the input
- * @param dataColumns how many of the leading input columns go into the block
+ * @param packed where the columns that go into the block are
  */
-record PackGroups(List<Integer> keys, int dataColumns, int side) implements BatchOperator {
+record PackGroups(List<Integer> keys, List<Integer> packed, int side) implements BatchOperator {
   private static final int MAX_ROWS = 1 << 19;
 
   @Override
@@ -37,14 +37,15 @@ record PackGroups(List<Integer> keys, int dataColumns, int side) implements Batc
     Groups groups = Groups.of(keyColumns.columns(), batch.rows());
     int[] starts = groups.starts();
     Batch data =
-        new Batch(columns.subList(0, dataColumns), batch.rows()).take(groups.order(starts));
+        new Batch(packed.stream().map(columns::get).toList(), batch.rows())
+            .take(groups.order(starts));
     Blocks writer = new Blocks(data.types());
-    ObjectVec blocks = (ObjectVec) Vec.empty(DataTypes.BinaryType, groups.count());
+    BoxedVec blocks = (BoxedVec) Vec.empty(DataTypes.BinaryType, groups.count());
     for (int group = 0; group < groups.count(); group++) {
-      blocks.add(writer.write(data, starts[group], starts[group + 1], side));
+      blocks.keep(writer.write(data, starts[group], starts[group + 1], side));
     }
-    List<Vec> packed = new ArrayList<>(keyColumns.take(groups.firstRows()).columns());
-    packed.add(blocks);
-    return new Batch(packed, groups.count());
+    List<Vec> output = new ArrayList<>(keyColumns.take(groups.firstRows()).columns());
+    output.add(blocks);
+    return new Batch(output, groups.count());
   }
 }

@@ -6,11 +6,15 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Objects;
-import kindling.frames.vector.DoubleVec;
+import java.util.Set;
+import kindling.frames.vector.DecimalVec;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.IntVec;
 import kindling.frames.vector.LongVec;
-import kindling.frames.vector.TextVec;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.Vec;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -29,6 +33,7 @@ import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +43,35 @@ import org.jspecify.annotations.Nullable;
  * might read in another way is an {@link IOException} here. Not thread-safe.
  */
 final class ParquetPages {
-  /** Takes one page, whose row {@code i} is {@code values[picks[i]]}, or null for a pick of -1. */
+  /** Takes the pages of a column. */
   interface Sink {
+    /** Takes over a page's rows. */
+    void accept(Vec rows);
+
+    /** Takes a page whose row {@code i} is {@code values[picks[i]]}, or null for a pick of -1. */
     void accept(Vec values, int[] picks, int rows, boolean hasNulls);
   }
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final Set<Encoding> UNUSUAL =
+      EnumSet.of(
+          Encoding.DELTA_BINARY_PACKED,
+          Encoding.DELTA_BYTE_ARRAY,
+          Encoding.DELTA_LENGTH_BYTE_ARRAY,
+          Encoding.BYTE_STREAM_SPLIT);
+
   /** The page, with room after it to read a whole long at any of its bytes. */
   private byte[] bytes = new byte[0];
 
   private int[] levels = new int[0];
   private int[] picks = new int[0];
+
+  /** Whether it knows every encoding that the footer lists for a column. */
+  static boolean canRead(Set<Encoding> encodings) {
+    return Collections.disjoint(encodings, UNUSUAL);
+  }
 
   /** Whether the file stores the very values of the type, which Spark would not convert. */
   static boolean canRead(PrimitiveType stored, DataType type) {
@@ -62,6 +83,10 @@ final class ParquetPages {
     boolean micros =
         note instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time
             && time.getUnit() == LogicalTypeAnnotation.TimeUnit.MICROS;
+    boolean decimals =
+        note instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal
+            && type.equals(new DecimalType(decimal.getPrecision(), decimal.getScale()));
+    boolean days = type.equals(DataTypes.DateType) && LogicalTypeAnnotation.dateType().equals(note);
     boolean instants = type.equals(DataTypes.TimestampType);
     return !stored.isRepetition(Repetition.REPEATED)
         && switch (stored.getPrimitiveTypeName()) {
@@ -70,15 +95,11 @@ final class ParquetPages {
           case DOUBLE -> type.equals(DataTypes.DoubleType);
           case BINARY -> type instanceof StringType;
           case INT96 -> instants;
-          case INT32 ->
-              signed
-                  ? type.equals(DataTypes.IntegerType)
-                  : type.equals(DataTypes.DateType)
-                      && LogicalTypeAnnotation.dateType().equals(note);
+          case INT32 -> signed ? type.equals(DataTypes.IntegerType) : days || decimals;
           case INT64 ->
               signed
                   ? type.equals(DataTypes.LongType)
-                  : micros && (instants || type.equals(DataTypes.TimestampNTZType));
+                  : decimals || (micros && (instants || type.equals(DataTypes.TimestampNTZType)));
           case FIXED_LEN_BYTE_ARRAY -> false;
         };
   }
@@ -134,6 +155,10 @@ final class ParquetPages {
     } else {
       require(encoding == Encoding.PLAIN);
       values = plain(in, present, stored, type);
+      if (present == rows) {
+        sink.accept(values);
+        return;
+      }
       for (int row = 0; row < present; row++) {
         picks[row] = row;
       }
@@ -147,6 +172,10 @@ final class ParquetPages {
 
   /** Returns how many of the rows are not null. */
   private int readLevels(ByteBuffer in, int rows) throws IOException {
+    var firstRun = ByteBufferInputStream.wrap(in);
+    if (rows > 0 && BytesUtils.readUnsignedVarInt(firstRun) == 2L * rows && firstRun.read() == 1) {
+      return rows;
+    }
     readRuns(in, 1, levels, rows);
     int present = 0;
     for (int row = 0; row < rows; row++) {
@@ -185,32 +214,25 @@ final class ParquetPages {
   private Vec plain(ByteBuffer in, int count, PrimitiveType stored, DataType type)
       throws IOException {
     require(count <= 8L * in.remaining());
-    if (type instanceof StringType) {
-      TextVec text = (TextVec) Vec.empty(type, count);
-      for (int i = 0; i < count; i++) {
-        int length = in.getInt();
-        require(length >= 0 && length <= in.remaining());
-        text.add(bytes, in.position(), length);
-        in.position(in.position() + length);
-      }
-      return text;
-    }
-    Vec values = Vec.ofZeros(type, count);
     PrimitiveTypeName layout = stored.getPrimitiveTypeName();
-    if (values instanceof DoubleVec doubles) {
-      in.asDoubleBuffer().get(doubles.values());
+    Vec values = Vec.empty(type, count);
+    if (values instanceof FlatTextVec text) {
+      text.readEach(in, count);
+    } else if (values instanceof DecimalVec decimals && layout == PrimitiveTypeName.INT64) {
+      decimals.read(in, count);
+    } else if (type instanceof DecimalType decimal) {
+      long[] digits = new long[count];
+      Arrays.setAll(digits, row -> in.getInt());
+      return new DecimalVec(decimal, new LongVec(DataTypes.LongType, digits, count));
     } else if (values instanceof IntVec flags && layout == PrimitiveTypeName.BOOLEAN) {
       unpack(in.position(), 1, flags.values(), 0, count);
-    } else if (values instanceof IntVec ints) {
-      in.asIntBuffer().get(ints.values());
-    } else if (layout == PrimitiveTypeName.INT96) {
-      long[] times = ((LongVec) values).values();
-      for (int i = 0; i < count; i++) {
-        long nanosOfDay = in.getLong();
-        times[i] = DateTimeUtils.fromJulianDay(in.getInt(), nanosOfDay);
+      return new IntVec(type, flags.values(), count);
+    } else if (values instanceof LongVec times && layout == PrimitiveTypeName.INT96) {
+      for (int row = 0, at = in.position(); row < count; row++, at += Long.BYTES + Integer.BYTES) {
+        times.add(DateTimeUtils.fromJulianDay(in.getInt(at + Long.BYTES), in.getLong(at)));
       }
     } else {
-      in.asLongBuffer().get(((LongVec) values).values());
+      ((NumberVec) values).read(in, count);
     }
     require(!dependsOnCalendar(values));
     return values;
@@ -222,13 +244,15 @@ final class ParquetPages {
       return Arrays.stream(((IntVec) values).values()).min().orElse(0)
           < RebaseDateTime.lastSwitchJulianDay();
     }
-    long oldest = 0;
+    long first = RebaseDateTime.lastSwitchJulianTs();
     if (values.type().equals(DataTypes.TimestampType)) {
       for (long time : ((LongVec) values).values()) {
-        oldest = Math.min(oldest, time);
+        if (time < first) {
+          return true;
+        }
       }
     }
-    return oldest < RebaseDateTime.lastSwitchJulianTs();
+    return false;
   }
 
   private ByteBuffer load(BytesInput page) throws IOException {

@@ -4,12 +4,15 @@ import static kindling.frames.spark.ParquetPages.require;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import kindling.frames.FrameException;
+import kindling.frames.vector.DecimalVec;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
 import org.apache.hadoop.conf.Configuration;
@@ -18,8 +21,10 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -31,6 +36,7 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +45,9 @@ import org.slf4j.LoggerFactory;
  * anything unusual or damaged it gives up, so that Spark's reader gives the answer or the error.
  */
 final class ParquetScan {
+  /** A larger buffer would be put straight among the heap's long-lived objects. */
+  private static final int BUFFER_BYTES = 1 << 20;
+
   private final List<StructField> fields;
   private final List<FilePartition> partitions;
   private final Configuration hadoop;
@@ -96,7 +105,9 @@ final class ParquetScan {
     long rows = 0;
     for (PartitionedFile file : partition.files()) {
       try (ParquetFileReader reader = open(file)) {
-        columnsOf(reader);
+        for (ColumnChunkMetaData chunk : chunks(reader, columnsOf(reader))) {
+          require(ParquetPages.canRead(chunk.getEncodings()));
+        }
         rows += reader.getRecordCount();
       } catch (IOException | RuntimeException e) {
         throw new UncheckedIOException(new IOException(e));
@@ -113,6 +124,8 @@ final class ParquetScan {
         HadoopReadOptions.builder(hadoop, file.toPath())
             .withRange(file.start(), file.start() + file.length())
             .withCodecFactory(new ParquetCodecs(hadoop))
+            .withUseHadoopVectoredIo(false)
+            .withMaxAllocationInBytes(BUFFER_BYTES)
             .build());
   }
 
@@ -124,6 +137,13 @@ final class ParquetScan {
       require(ParquetPages.canRead(wanted[i].asPrimitiveType(), fields.get(i).dataType()));
     }
     return new MessageType(all.getName(), wanted);
+  }
+
+  private static List<ColumnChunkMetaData> chunks(ParquetFileReader reader, MessageType columns) {
+    return reader.getRowGroups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .filter(chunk -> columns.containsPath(chunk.getPath().toArray()))
+        .toList();
   }
 
   /** Returns the number of rows that it read. */
@@ -146,23 +166,17 @@ final class ParquetScan {
     for (PartitionedFile file : partitions.get(partition).files()) {
       try (ParquetFileReader reader = open(file)) {
         MessageType schema = columnsOf(reader);
-        reader.setRequestedSchema(schema);
-        List<ColumnDescriptor> columns = schema.getColumns();
-        for (PageReadStore next; !givenUp && (next = reader.readNextRowGroup()) != null; ) {
-          try (PageReadStore group = next) {
-            require(group.getRowCount() <= target.start(partition + 1) - at);
-            filler.read(group, columns, at);
-            at += (int) group.getRowCount();
-            input.incRecordsRead(group.getRowCount());
+        List<BlockMetaData> groups = reader.getRowGroups();
+        for (int group = 0; group < groups.size() && !givenUp; group++) {
+          long rows = groups.get(group).getRowCount();
+          require(rows <= target.start(partition + 1) - at);
+          if (rows > 0) {
+            filler.read(reader, group, schema.getColumns(), at);
           }
+          at += (int) rows;
+          input.incRecordsRead(rows);
         }
-        input.incBytesRead(
-            reader.getRowGroups().stream()
-                .map(BlockMetaData::getColumns)
-                .flatMap(List::stream)
-                .filter(chunk -> schema.containsPath(chunk.getPath().toArray()))
-                .mapToLong(chunk -> chunk.getTotalSize())
-                .sum());
+        chunks(reader, schema).forEach(chunk -> input.incBytesRead(chunk.getTotalSize()));
       }
     }
     require(at == target.start(partition + 1));
@@ -175,39 +189,70 @@ final class ParquetScan {
     private final ParquetPages pages = new ParquetPages();
     private final LongConsumer counter = limit.forTask();
     private final List<List<Vec>> parts = target.newParts();
+    private final List<Vec> pageParts = new ArrayList<>();
     private int column;
     private int at;
 
-    void read(PageReadStore group, List<ColumnDescriptor> columns, int start) throws IOException {
+    /** Holds the stored bytes of only one column at a time. */
+    void read(ParquetFileReader file, int group, List<ColumnDescriptor> columns, int start)
+        throws IOException {
       for (column = 0; column < columns.size(); column++) {
         TaskContext.get().killTaskIfInterrupted();
         ColumnDescriptor stored = columns.get(column);
+        PrimitiveType layout = stored.getPrimitiveType();
+        DataType type = fields.get(column).dataType();
         at = start;
-        long rows =
-            pages.read(
-                group.getPageReader(stored),
-                stored.getPrimitiveType(),
-                fields.get(column).dataType(),
-                this);
-        require(rows == group.getRowCount());
+        file.setRequestedSchema(List.of(stored));
+        try (PageReadStore chunk = file.readRowGroup(group)) {
+          require(
+              pages.read(chunk.getPageReader(stored), layout, type, this) == chunk.getRowCount());
+        }
+        if (!pageParts.isEmpty()) {
+          // The garbage collector would move many small parts again and again, but no large one.
+          parts.get(column).add(Vec.concat(type, pageParts));
+          pageParts.clear();
+        }
       }
     }
 
     @Override
-    public void accept(Vec values, int[] picks, int rows, boolean hasNulls) {
-      Vec whole = target.whole(column);
+    public void accept(Vec rows) {
+      NumberVec whole = target.whole(column);
       if (whole != null) {
-        ColumnVectors.pickInto(whole, at, values, picks, rows, hasNulls);
+        whole.overwrite(at, rows);
+      } else {
+        counter.accept(rows.bytes());
+        pageParts.add(rows);
+      }
+      at += rows.size();
+    }
+
+    @Override
+    public void accept(Vec values, int[] picks, int rows, boolean hasNulls) {
+      NumberVec whole = target.whole(column);
+      if (whole != null) {
+        whole.pick(at, values, picks, rows);
+        if (hasNulls) {
+          markNulls(whole, picks, rows);
+        }
       } else {
         // Counted first, as a page of a few bytes can repeat a long text a million times.
-        long bytes = (long) Integer.BYTES * rows;
-        for (int row = 0; values instanceof TextVec text && row < rows; row++) {
-          bytes += picks[row] < 0 ? 0 : text.length(picks[row]);
-        }
-        counter.accept(bytes);
-        parts.get(column).add(values.take(Arrays.copyOf(picks, rows)));
+        long text = values instanceof TextVec texts ? texts.textBytes(picks, rows) : 0;
+        counter.accept(
+            text + (long) rows * (values instanceof DecimalVec ? Long.BYTES : Integer.BYTES));
+        pageParts.add(values.take(Arrays.copyOf(picks, rows)));
       }
       at += rows;
+    }
+
+    private void markNulls(Vec whole, int[] picks, int rows) {
+      synchronized (whole) {
+        for (int row = 0; row < rows; row++) {
+          if (picks[row] < 0) {
+            whole.nulls().set(at + row);
+          }
+        }
+      }
     }
   }
 }

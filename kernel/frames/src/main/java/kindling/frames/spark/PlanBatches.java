@@ -51,6 +51,9 @@ final class PlanBatches {
     if (source.plan instanceof MapBatchesExec node) {
       return node.batches(source.inStage).map(batch -> batch.select(positions));
     }
+    if (CachedBatches.canRead(source.plan, source.columns)) {
+      return CachedBatches.read(source.plan, source.columns);
+    }
     if (source.plan.supportsColumnar()) {
       List<DataType> types = Plans.types(columns);
       return source.plan.executeColumnar().toJavaRDD().map(batch -> copy(batch, positions, types));
@@ -71,7 +74,9 @@ final class PlanBatches {
     if (plan instanceof WholeStageCodegenExec stage) {
       return source(stage.child(), columns, true);
     }
-    if (plan instanceof InputAdapter || plan instanceof ColumnarToRowExec) {
+    if (plan instanceof InputAdapter
+        || plan instanceof ColumnarToRowExec
+        || plan instanceof CacheToRowsExec) {
       return source(plan.children().head(), columns, false);
     }
     if (plan instanceof ProjectExec project) {

@@ -16,7 +16,8 @@ import scala.collection.immutable.Seq;
  */
 final class Planning extends SparkStrategy {
   private static final SparkStrategy STRATEGY = new Planning();
-  private static final Rule<LogicalPlan> RULE = new ExtractVectorCalls();
+  private static final List<Rule<LogicalPlan>> RULES =
+      List.of(new PackAggregates(), new ExtractVectorCalls());
 
   private Planning() {}
 
@@ -31,8 +32,10 @@ final class Planning extends SparkStrategy {
         if (!methods.extraStrategies().contains(STRATEGY)) {
           methods.extraStrategies_$eq(plus(methods.extraStrategies(), STRATEGY));
         }
-        if (!methods.extraOptimizations().contains(RULE)) {
-          methods.extraOptimizations_$eq(plus(methods.extraOptimizations(), RULE));
+        for (Rule<LogicalPlan> rule : RULES) {
+          if (!methods.extraOptimizations().contains(rule)) {
+            methods.extraOptimizations_$eq(plus(methods.extraOptimizations(), rule));
+          }
         }
       }
     }

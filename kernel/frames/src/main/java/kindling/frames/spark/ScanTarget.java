@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,8 @@ final class ScanTarget {
   /** The first row of each partition, followed by the number of rows. */
   private final int[] starts;
 
-  private final @Nullable Vec[] whole;
-  private final Map<Integer, List<List<Vec>>> ended = new ConcurrentHashMap<>();
+  private final @Nullable NumberVec[] whole;
+  private final Map<Integer, List<List<Vec>>> ended = new ConcurrentSkipListMap<>();
 
   ScanTarget(List<DataType> types, List<Long> counts, SizeLimit limit) {
     int rows = Pieces.requireArraySize(counts.stream().mapToLong(Long::longValue).sum());
@@ -28,11 +28,10 @@ final class ScanTarget {
     for (int i = 0; i < counts.size(); i++) {
       starts[i + 1] = starts[i] + counts.get(i).intValue();
     }
-    limit.add(
-        rows * types.stream().filter(ColumnVectors::isBulk).mapToLong(DataType::defaultSize).sum());
-    whole = new Vec[types.size()];
+    limit.add(rows * types.stream().filter(Vec::isBulk).mapToLong(DataType::defaultSize).sum());
+    whole = new NumberVec[types.size()];
     Arrays.parallelSetAll(
-        whole, i -> ColumnVectors.isBulk(types.get(i)) ? Vec.ofZeros(types.get(i), rows) : null);
+        whole, i -> Vec.isBulk(types.get(i)) ? NumberVec.ofZeros(types.get(i), rows) : null);
   }
 
   int start(int partition) {
@@ -44,7 +43,7 @@ final class ScanTarget {
   }
 
   /** A column's one vector, or null if its type is gathered in parts. */
-  @Nullable Vec whole(int column) {
+  @Nullable NumberVec whole(int column) {
     return whole[column];
   }
 
@@ -67,7 +66,7 @@ final class ScanTarget {
     for (int i = 0; i < whole.length; i++) {
       List<Vec> column = columns.get(i);
       Stream.ofNullable(whole[i]).forEach(column::add);
-      for (List<List<Vec>> parts : new TreeMap<>(ended).values()) {
+      for (List<List<Vec>> parts : ended.values()) {
         column.addAll(parts.get(i));
       }
     }

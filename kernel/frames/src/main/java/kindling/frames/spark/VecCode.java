@@ -1,7 +1,9 @@
 package kindling.frames.spark;
 
 import java.util.List;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.ObjectVec;
+import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
@@ -21,7 +23,7 @@ final class VecCode {
   private VecCode() {}
 
   static String vecClass(DataType type) {
-    return Vec.empty(type, 0).getClass().getName();
+    return (type instanceof StringType ? TextVec.class : Vec.empty(type, 0).getClass()).getName();
   }
 
   /** Adds a field to the generated class and returns its name. */
@@ -75,13 +77,12 @@ final class VecCode {
     String value = evaluated.value().code();
     String add;
     if (type instanceof StringType) {
-      add = VALUES + ".addText(" + vector + ", " + value + ")";
+      add =
+          VALUES + ".addText((" + FlatTextVec.class.getName() + ") " + vector + ", " + value + ")";
     } else if (type instanceof BooleanType) {
       add = vector + ".add(" + value + " ? 1 : 0)";
     } else if (type instanceof FloatType) {
       add = vector + ".add(Float.floatToRawIntBits(" + value + "))";
-    } else if (Vec.empty(type, 0) instanceof ObjectVec) {
-      add = vector + ".add(InternalRow.copyValue(" + value + "))";
     } else {
       add = vector + ".add(" + value + ")";
     }

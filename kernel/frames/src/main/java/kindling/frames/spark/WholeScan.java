@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import kindling.frames.vector.NumberVec;
 import kindling.frames.vector.Vec;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -21,9 +22,9 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
- * Collects large Parquet or ORC files under a local master with one copy in place of two. Their
- * footers say how many rows each partition has. What {@link ParquetScan} cannot decode goes through
- * Spark's reader.
+ * Collects Parquet or ORC files under a local master with one copy in place of two. Their footers
+ * say how many rows each partition has. What {@link ParquetScan} cannot decode goes through Spark's
+ * reader.
  */
 final class WholeScan {
   /** Below this, the job that counts the rows costs more than the copy that it saves. */
@@ -43,14 +44,14 @@ final class WholeScan {
 
   /** Reads the query if it is no more than a scan of such files. */
   static Optional<Pieces> read(QueryExecution query, SizeLimit limit) {
-    SparkPlan whole = source(query).plan();
+    PlanBatches.Source source = source(query);
     if (!query.sparkSession().sparkContext().isLocal()
-        || !(whole instanceof FileSourceScanExec files
-            && files.relation().sizeInBytes() >= FROM_FILE_BYTES)) {
+        || !(source.plan() instanceof FileSourceScanExec files)) {
       return Optional.empty();
     }
-    return ParquetScan.read(files, source(query).positions(), limit)
-        .or(() -> throughSpark(query, files, limit));
+    boolean large = files.relation().sizeInBytes() >= FROM_FILE_BYTES;
+    return ParquetScan.read(files, source.positions(), limit)
+        .or(() -> large ? throughSpark(query, files, limit) : Optional.empty());
   }
 
   private static Optional<Pieces> throughSpark(
@@ -156,7 +157,7 @@ final class WholeScan {
   private void copy(ColumnarBatch batch, int at, List<List<Vec>> parts, LongConsumer counter) {
     for (int i = 0; i < types.size(); i++) {
       ColumnVector column = batch.column(positions[i]);
-      Vec whole = target.whole(i);
+      NumberVec whole = target.whole(i);
       if (whole == null) {
         Vec part = ColumnVectors.copy(column, types.get(i), batch.numRows());
         counter.accept(part.bytes());

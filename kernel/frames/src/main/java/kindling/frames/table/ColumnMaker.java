@@ -136,7 +136,7 @@ public final class ColumnMaker {
     DataType type = values.type();
     IntPredicate misread;
     if (values instanceof LongVec longs && type instanceof LongType) {
-      misread = row -> longs.get(row) == Long.MIN_VALUE;
+      return longs.indexOf(Long.MIN_VALUE, 0);
     } else if (values instanceof LongVec longs && type instanceof TimeType) {
       misread = row -> longs.get(row) % 1_000_000 != 0;
     } else if (values instanceof LongVec longs && isTimestamp(type)) {
@@ -144,8 +144,7 @@ public final class ColumnMaker {
     } else if (values instanceof IntVec ints && type instanceof DateType) {
       misread = row -> !Packed.holdsDay(ints.get(row));
     } else if (values instanceof IntVec ints && Casts.isInteger(type)) {
-      int marker = type instanceof IntegerType ? Integer.MIN_VALUE : Short.MIN_VALUE;
-      misread = row -> ints.get(row) == marker;
+      return ints.indexOf(type instanceof IntegerType ? Integer.MIN_VALUE : Short.MIN_VALUE, 0);
     } else {
       return -1;
     }

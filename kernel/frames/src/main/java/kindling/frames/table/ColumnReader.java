@@ -9,6 +9,7 @@ import kindling.frames.ObjectColumn;
 import kindling.frames.spark.SparkValues;
 import kindling.frames.vector.Casts;
 import kindling.frames.vector.DoubleVec;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.IntVec;
 import kindling.frames.vector.LongVec;
 import kindling.frames.vector.Misfit;
@@ -108,20 +109,16 @@ public final class ColumnReader {
 
   private static LongVec longs(DataType type, LongArrayList list, int @Nullable [] rows) {
     LongVec copy = (LongVec) pick(new LongVec(type, list.elements(), list.size()), rows);
-    for (int row = 0; row < copy.size(); row++) {
-      if (copy.get(row) == Long.MIN_VALUE) {
-        copy.nulls().set(row);
-      }
+    for (int row = 0; (row = copy.indexOf(Long.MIN_VALUE, row)) >= 0; ) {
+      copy.nulls().set(row);
     }
     return copy;
   }
 
   private static IntVec ints(DataType type, IntArrayList list, int @Nullable [] rows) {
     IntVec copy = (IntVec) pick(new IntVec(type, list.elements(), list.size()), rows);
-    for (int row = 0; row < copy.size(); row++) {
-      if (copy.get(row) == Integer.MIN_VALUE) {
-        copy.nulls().set(row);
-      }
+    for (int row = 0; (row = copy.indexOf(Integer.MIN_VALUE, row)) >= 0; ) {
+      copy.nulls().set(row);
     }
     return copy;
   }
@@ -147,7 +144,7 @@ public final class ColumnReader {
       return pick(source, rows);
     }
     int size = rows == null ? column.size() : rows.length;
-    TextVec copy = (TextVec) Vec.empty(Columns.type(column), size);
+    FlatTextVec copy = (FlatTextVec) Vec.empty(Columns.type(column), size);
     for (int i = 0; i < size; i++) {
       int row = rows == null ? i : rows[i];
       String value = row < 0 ? null : column.get(row);

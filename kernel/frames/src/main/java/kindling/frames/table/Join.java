@@ -70,20 +70,24 @@ public final class Join {
     if (!keepBothKeys) {
       added.removeAll(rightKeys);
     }
+    UnaryOperator<Column<?>> fromLeft =
+        column -> {
+          String name = Columns.name(column);
+          if (added.stream().anyMatch(other -> other.name().equalsIgnoreCase(column.name()))) {
+            name = leftName.apply(name);
+          }
+          int key = keepBothKeys ? -1 : leftKeys.indexOf(column);
+          return key < 0 ? Columns.take(column, leftRows, name) : sharedKey(key, name);
+        };
+    UnaryOperator<Column<?>> fromRight =
+        column -> {
+          String name = Columns.name(column);
+          boolean shared = left.containsColumn(column.name());
+          return Columns.take(column, rightRows, shared ? rightName.apply(name) : name);
+        };
     Frame joined = Frame.create(left.name());
-    for (Column<?> column : left.columns()) {
-      String name = Columns.name(column);
-      if (added.stream().anyMatch(other -> other.name().equalsIgnoreCase(column.name()))) {
-        name = leftName.apply(name);
-      }
-      int key = keepBothKeys ? -1 : leftKeys.indexOf(column);
-      joined.addColumns(key < 0 ? Columns.take(column, leftRows, name) : sharedKey(key, name));
-    }
-    for (Column<?> column : added) {
-      String name = Columns.name(column);
-      boolean shared = left.containsColumn(column.name());
-      joined.addColumns(Columns.take(column, rightRows, shared ? rightName.apply(name) : name));
-    }
+    Tables.each(left.columns(), leftRows.length, fromLeft).forEach(joined::addColumns);
+    Tables.each(added, leftRows.length, fromRight).forEach(joined::addColumns);
     return joined;
   }
 
@@ -137,6 +141,8 @@ public final class Join {
         matches += (long) cut * (rows.length - cut);
       }
       requireRoom(matches);
+      lefts.ensureCapacity((int) matches);
+      rights.ensureCapacity((int) matches);
       if (type == JoinType.FULL_OUTER) {
         for (int first : Keys.firstRows(keys.sortedGroups())) {
           add(orNoMatch(leftsOf[groups.of(first)]), orNoMatch(rightsOf[groups.of(first)]));

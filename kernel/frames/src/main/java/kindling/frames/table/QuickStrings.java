@@ -3,6 +3,7 @@ package kindling.frames.table;
 import com.google.common.base.CharMatcher;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.TextVec;
 import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.columns.strings.StringMapFunctions;
@@ -64,18 +65,10 @@ public interface QuickStrings extends StringMapFunctions {
         return each(suffix, change);
       }
     }
-    TextVec copy = (TextVec) source.copy();
-    byte[] bytes = copy.data();
-    int highBits = 0;
-    for (int i = 0; i < bytes.length; i++) {
-      int offset = bytes[i] - firstLetter;
-      highBits |= bytes[i];
-      // The case bit, if the offset is from 0 to 25.
-      bytes[i] = (byte) (bytes[i] ^ (((~offset & (offset - 26)) >> 31) & 0x20));
-    }
-    return highBits < 0
-        ? each(suffix, change)
-        : QuickStringColumns.create(name() + suffix, new TextDictionary(copy));
+    FlatTextVec copy = (FlatTextVec) source.copy();
+    return copy.flipAsciiCase(firstLetter)
+        ? QuickStringColumns.create(name() + suffix, new TextDictionary(copy))
+        : each(suffix, change);
   }
 
   private StringColumn each(String suffix, UnaryOperator<String> change) {

@@ -5,6 +5,7 @@ import java.util.List;
 import kindling.frames.FrameException;
 import kindling.frames.spark.Schemas;
 import kindling.frames.vector.Batch;
+import kindling.frames.vector.FlatTextVec;
 import kindling.frames.vector.Rows;
 import kindling.frames.vector.TextVec;
 import kindling.frames.vector.Vec;
@@ -29,14 +30,14 @@ public final class Splitting {
           "split needs a separator that is not empty, and a name for each part.");
     }
     for (int row = 0; row < source.size(); row++) {
-      int end = source.offsets()[row + 1];
-      int from = source.isNull(row) ? end + 1 : source.offsets()[row];
+      int end = source.start(row) + source.length(row);
+      int from = source.isNull(row) ? end + 1 : source.start(row);
       for (int i = 0; i < names.length; i++) {
         if (from > end) {
           columns.get(i).addNull();
         } else {
           int to = i == names.length - 1 ? end : find(mark, source.data(), from, end);
-          ((TextVec) columns.get(i)).add(source.data(), from, to - from);
+          ((FlatTextVec) columns.get(i)).add(source.data(), from, to - from);
           from = to + mark.length;
         }
       }

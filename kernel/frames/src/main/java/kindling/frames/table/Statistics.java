@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import kindling.frames.Frame;
 import kindling.frames.FrameException;
 import kindling.frames.ObjectColumn;
@@ -201,10 +200,17 @@ public final class Statistics {
   }
 
   private static double[] present(Column<?> column) {
-    IntStream rows = IntStream.range(0, column.size()).filter(row -> !column.isMissing(row));
-    return column instanceof NumericColumn<?> numbers
-        ? rows.mapToDouble(numbers::getDouble).toArray()
-        : rows.mapToDouble(row -> ((Number) column.get(row)).doubleValue()).toArray();
+    double[] values = new double[column.size()];
+    int count = 0;
+    for (int row = 0; row < values.length; row++) {
+      if (!column.isMissing(row)) {
+        values[count++] =
+            column instanceof NumericColumn<?> numbers
+                ? numbers.getDouble(row)
+                : ((Number) column.get(row)).doubleValue();
+      }
+    }
+    return count == values.length ? values : Arrays.copyOf(values, count);
   }
 
   private static double mean(double[] values) {

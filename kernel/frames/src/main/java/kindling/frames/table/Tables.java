@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -18,6 +19,7 @@ import kindling.frames.vector.Misfit;
 import kindling.frames.vector.Rows;
 import kindling.frames.vector.Vec;
 import kindling.frames.vector.Words;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -27,6 +29,8 @@ import tech.tablesaw.columns.Column;
 
 /** Turns whole tables into batches and back. */
 public final class Tables {
+  private static final int PARALLEL_FROM_ROWS = 100_000;
+
   private Tables() {}
 
   /** Makes a frame that takes over the batch. The schema's names must be known to be distinct. */
@@ -48,10 +52,16 @@ public final class Tables {
   public static Frame map(Table table, UnaryOperator<Column<?>> change) {
     requireEvenLengths(table);
     Frame frame = Frame.create(table.name());
-    for (Column<?> column : table.columns()) {
-      frame.internalAddWithoutValidation(change.apply(column));
-    }
+    each(table.columns(), table.rowCount(), change).forEach(frame::internalAddWithoutValidation);
     return frame;
+  }
+
+  /** Changes each column, on several threads if there are many rows and cores are likely free. */
+  static <T> List<T> each(List<Column<?>> columns, int rows, Function<Column<?>, T> change) {
+    if (rows >= PARALLEL_FROM_ROWS && TaskContext.get() == null) {
+      return columns.parallelStream().map(change).toList();
+    }
+    return new ArrayList<>(Lists.transform(columns, change::apply));
   }
 
   /** Copies the given rows in the given order. A row of -1 is all missing. */
@@ -83,7 +93,7 @@ public final class Tables {
   /** Copies a table in its own types. */
   public static Rows read(Table table) {
     requireEvenLengths(table);
-    List<Vec> columns = table.columns().stream().map(ColumnReader::read).toList();
+    List<Vec> columns = each(table.columns(), table.rowCount(), ColumnReader::read);
     return new Rows(schema(table), new Batch(columns, table.rowCount()));
   }
 

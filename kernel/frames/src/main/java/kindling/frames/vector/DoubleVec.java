@@ -1,11 +1,12 @@
 package kindling.frames.vector;
 
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;
 
 /** Doubles. Adding zero before comparing makes -0.0 equal to 0.0, as it is in Spark. */
-public final class DoubleVec extends Vec {
+public final class DoubleVec extends NumberVec {
   private double[] values;
 
   /** Wraps the first {@code size} values without copying them. */
@@ -28,16 +29,18 @@ public final class DoubleVec extends Vec {
     values[size++] = value;
   }
 
-  /** Makes room for more values and returns the row of the first, for the caller to fill. */
-  public int extend(int count) {
-    reserve(count);
-    size += count;
-    return size - count;
+  @Override
+  public int width() {
+    return Double.BYTES;
   }
 
   @Override
-  public long bytes() {
-    return (long) Double.BYTES * size;
+  public void pick(int at, Vec source, int[] picks, int count) {
+    double[] from = source.size == 0 ? new double[1] : ((DoubleVec) source).values;
+    double[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[at + i] = from[Math.max(picks[i], 0)];
+    }
   }
 
   @Override
@@ -47,7 +50,11 @@ public final class DoubleVec extends Vec {
 
   @Override
   Groups groups() {
-    return Groups.ofLongs(size, nulls, row -> Double.doubleToLongBits(values[row] + 0.0));
+    long[] keys = new long[size];
+    for (int row = 0; row < size; row++) {
+      keys[row] = Double.doubleToLongBits(values[row] + 0.0);
+    }
+    return Groups.ofLongs(size, nulls, keys);
   }
 
   @Override
@@ -56,21 +63,22 @@ public final class DoubleVec extends Vec {
   }
 
   @Override
-  void copyValues(Vec source, int from, int count) {
-    reserve(count);
-    System.arraycopy(((DoubleVec) source).values, from, values, size, count);
+  Object array() {
+    return values;
   }
 
   @Override
-  Vec gather(int[] rows) {
-    double[] taken = new double[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 ? 0 : values[rows[i]];
-    }
-    return new DoubleVec(type(), taken, rows.length);
+  void load(ByteBuffer in, int at, int count) {
+    in.asDoubleBuffer().get(values, at, count);
   }
 
-  private void reserve(int more) {
+  @Override
+  void store(ByteBuffer out, int from, int count) {
+    out.asDoubleBuffer().put(values, from, count);
+  }
+
+  @Override
+  void reserve(int more) {
     if (more > values.length - size) {
       values = Arrays.copyOf(values, grown(values.length, (long) size + more));
     }

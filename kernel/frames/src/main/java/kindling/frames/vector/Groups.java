@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
-import java.util.function.IntToLongFunction;
 
 /**
  * Rows divided by equal keys, with the groups numbered in order of first appearance. As in Spark,
@@ -85,10 +84,41 @@ public final class Groups {
     return rows;
   }
 
-  static Groups ofLongs(int size, BitSet nulls, IntToLongFunction key) {
+  static Groups ofLongs(int size, BitSet nulls, long[] keys) {
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    for (int row = 0; row < size; row++) {
+      // Branches that are seldom taken are quicker here than Math.min and Math.max.
+      if (keys[row] < least) {
+        least = keys[row];
+      }
+      if (keys[row] > most) {
+        most = keys[row];
+      }
+    }
+    if (Long.compareUnsigned(most - least, size) < 0) {
+      return ofCloseLongs(size, nulls, keys, least, (int) (most - least) + 1);
+    }
     var seen = new Long2IntOpenHashMap(16, LOAD_FACTOR);
     seen.defaultReturnValue(NEW);
-    return number(size, nulls, (row, next) -> seen.putIfAbsent(key.applyAsLong(row), next));
+    return number(size, nulls, (row, next) -> seen.putIfAbsent(keys[row], next));
+  }
+
+  /** Keys that lie close together index an array, whose last slot is for null. */
+  private static Groups ofCloseLongs(int size, BitSet nulls, long[] keys, long least, int range) {
+    int[] idOf = new int[range + 1];
+    Arrays.fill(idOf, NEW);
+    int[] ids = new int[size];
+    int count = 0;
+    boolean anyNull = !nulls.isEmpty();
+    for (int row = 0; row < size; row++) {
+      int slot = anyNull && nulls.get(row) ? range : (int) (keys[row] - least);
+      if (idOf[slot] == NEW) {
+        idOf[slot] = count++;
+      }
+      ids[row] = idOf[slot];
+    }
+    return new Groups(ids, count);
   }
 
   /**
@@ -113,6 +143,10 @@ public final class Groups {
   }
 
   private Groups refine(Groups other) {
-    return ofLongs(ids.length, new BitSet(), row -> (long) ids[row] * other.count + other.ids[row]);
+    long[] pairs = new long[ids.length];
+    for (int row = 0; row < pairs.length; row++) {
+      pairs[row] = (long) ids[row] * other.count + other.ids[row];
+    }
+    return ofLongs(pairs.length, new BitSet(), pairs);
   }
 }

@@ -1,12 +1,13 @@
 package kindling.frames.vector;
 
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.FloatType;
 
 /** Values that Spark keeps in 32 bits or fewer. A boolean is 0 or 1, and a float is its bits. */
-public final class IntVec extends Vec {
+public final class IntVec extends NumberVec {
   private int[] values;
 
   /** Wraps the first {@code size} values without copying them. */
@@ -29,16 +30,29 @@ public final class IntVec extends Vec {
     values[size++] = value;
   }
 
-  /** Makes room for more values and returns the row of the first, for the caller to fill. */
-  public int extend(int count) {
-    reserve(count);
-    size += count;
-    return size - count;
+  /** The first row at or after {@code from} that has this value and is not null, or -1. */
+  public int indexOf(int value, int from) {
+    int[] own = values;
+    for (int row = from, end = size; row < end; row++) {
+      if (own[row] == value && !isNull(row)) {
+        return row;
+      }
+    }
+    return -1;
   }
 
   @Override
-  public long bytes() {
-    return (long) Integer.BYTES * size;
+  public int width() {
+    return Integer.BYTES;
+  }
+
+  @Override
+  public void pick(int at, Vec source, int[] picks, int count) {
+    int[] from = source.size == 0 ? new int[1] : ((IntVec) source).values;
+    int[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[at + i] = from[Math.max(picks[i], 0)];
+    }
   }
 
   @Override
@@ -51,10 +65,12 @@ public final class IntVec extends Vec {
 
   @Override
   Groups groups() {
-    if (type() instanceof FloatType) {
-      return Groups.ofLongs(size, nulls, row -> Float.floatToIntBits(asFloat(row) + 0f));
+    boolean floats = type() instanceof FloatType;
+    long[] keys = new long[size];
+    for (int row = 0; row < size; row++) {
+      keys[row] = floats ? Float.floatToIntBits(asFloat(row) + 0f) : values[row];
     }
-    return Groups.ofLongs(size, nulls, row -> values[row]);
+    return Groups.ofLongs(size, nulls, keys);
   }
 
   @Override
@@ -63,21 +79,22 @@ public final class IntVec extends Vec {
   }
 
   @Override
-  void copyValues(Vec source, int from, int count) {
-    reserve(count);
-    System.arraycopy(((IntVec) source).values, from, values, size, count);
+  Object array() {
+    return values;
   }
 
   @Override
-  Vec gather(int[] rows) {
-    int[] taken = new int[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 ? 0 : values[rows[i]];
-    }
-    return new IntVec(type(), taken, rows.length);
+  void load(ByteBuffer in, int at, int count) {
+    in.asIntBuffer().get(values, at, count);
   }
 
-  private void reserve(int more) {
+  @Override
+  void store(ByteBuffer out, int from, int count) {
+    out.asIntBuffer().put(values, from, count);
+  }
+
+  @Override
+  void reserve(int more) {
     if (more > values.length - size) {
       values = Arrays.copyOf(values, grown(values.length, (long) size + more));
     }

@@ -1,11 +1,12 @@
 package kindling.frames.vector;
 
 import it.unimi.dsi.fastutil.ints.IntComparator;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;
 
 /** Values that Spark keeps as a long: big integers, times and day-time intervals. */
-public final class LongVec extends Vec {
+public final class LongVec extends NumberVec {
   private long[] values;
 
   /** Wraps the first {@code size} values without copying them. */
@@ -28,16 +29,29 @@ public final class LongVec extends Vec {
     values[size++] = value;
   }
 
-  /** Makes room for more values and returns the row of the first, for the caller to fill. */
-  public int extend(int count) {
-    reserve(count);
-    size += count;
-    return size - count;
+  /** The first row at or after {@code from} that has this value and is not null, or -1. */
+  public int indexOf(long value, int from) {
+    long[] own = values;
+    for (int row = from, end = size; row < end; row++) {
+      if (own[row] == value && !isNull(row)) {
+        return row;
+      }
+    }
+    return -1;
   }
 
   @Override
-  public long bytes() {
-    return (long) Long.BYTES * size;
+  public int width() {
+    return Long.BYTES;
+  }
+
+  @Override
+  public void pick(int at, Vec source, int[] picks, int count) {
+    long[] from = source.size == 0 ? new long[1] : ((LongVec) source).values;
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[at + i] = from[Math.max(picks[i], 0)];
+    }
   }
 
   @Override
@@ -47,7 +61,7 @@ public final class LongVec extends Vec {
 
   @Override
   Groups groups() {
-    return Groups.ofLongs(size, nulls, row -> values[row]);
+    return Groups.ofLongs(size, nulls, values);
   }
 
   @Override
@@ -56,21 +70,22 @@ public final class LongVec extends Vec {
   }
 
   @Override
-  void copyValues(Vec source, int from, int count) {
-    reserve(count);
-    System.arraycopy(((LongVec) source).values, from, values, size, count);
+  Object array() {
+    return values;
   }
 
   @Override
-  Vec gather(int[] rows) {
-    long[] taken = new long[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = rows[i] < 0 ? 0 : values[rows[i]];
-    }
-    return new LongVec(type(), taken, rows.length);
+  void load(ByteBuffer in, int at, int count) {
+    in.asLongBuffer().get(values, at, count);
   }
 
-  private void reserve(int more) {
+  @Override
+  void store(ByteBuffer out, int from, int count) {
+    out.asLongBuffer().put(values, from, count);
+  }
+
+  @Override
+  void reserve(int more) {
     if (more > values.length - size) {
       values = Arrays.copyOf(values, grown(values.length, (long) size + more));
     }

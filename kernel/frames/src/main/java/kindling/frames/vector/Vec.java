@@ -3,11 +3,15 @@ package kindling.frames.vector;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
@@ -23,7 +27,7 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
  * The exact values of one Spark column. A vector grows while it is being filled and is then left
  * alone. Nulls are kept apart from the values, whose slots hold nothing of meaning there.
  */
-public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, ObjectVec {
+public abstract sealed class Vec permits NumberVec, TextVec, ObjectVec {
   /** The longest array that every JVM can allocate. */
   public static final int MAX_LENGTH = Integer.MAX_VALUE - 16;
 
@@ -57,22 +61,32 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
         || type instanceof YearMonthIntervalType) {
       return new IntVec(type, new int[capacity], 0);
     }
-    return type instanceof StringType ? new TextVec(type, capacity) : new ObjectVec(type, capacity);
+    if (type instanceof DecimalType decimal && decimal.precision() <= Decimal.MAX_LONG_DIGITS()) {
+      return new DecimalVec(decimal, (LongVec) empty(DataTypes.LongType, capacity));
+    }
+    if (type instanceof ArrayType array && isBulk(array.elementType())) {
+      return new ArrayVec(array, capacity);
+    }
+    return type instanceof StringType
+        ? new FlatTextVec(type, capacity)
+        : new BoxedVec(type, capacity);
   }
 
-  /** Makes a vector of a number type that already has its size, for the caller to overwrite. */
-  public static Vec ofZeros(DataType type, int size) {
-    Vec zeros = empty(type, size);
-    zeros.size = size;
-    return zeros;
+  /**
+   * Whether Spark lays out values of this type as the very numbers that a {@link NumberVec} has.
+   */
+  public static boolean isBulk(DataType type) {
+    return empty(type, 0) instanceof NumberVec numbers && numbers.width() == type.defaultSize();
   }
 
   /** Copies the parts, in order, into one new vector. */
   public static Vec concat(DataType type, List<Vec> parts) {
-    Vec all = empty(type, Math.toIntExact(parts.stream().mapToLong(Vec::size).sum()));
-    if (all instanceof TextVec text) {
-      text.reserveBytes(parts.stream().mapToLong(part -> ((TextVec) part).byteCount()).sum());
+    int rows = Math.toIntExact(parts.stream().mapToLong(Vec::size).sum());
+    if (parts.stream().anyMatch(CodedTextVec.class::isInstance)) {
+      return CodedTextVec.join(type, parts, rows);
     }
+    Vec all = empty(type, rows);
+    all.reserveFor(parts);
     for (Vec part : parts) {
       all.addRange(part, 0, part.size);
     }
@@ -82,8 +96,8 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
   /** Makes a vector with no values and about as much room as this one has filled. */
   public final Vec emptyLike() {
     Vec empty = empty(type, size);
-    if (this instanceof TextVec text) {
-      ((TextVec) empty).reserveBytes(text.byteCount() + text.byteCount() / 16L);
+    if (this instanceof FlatTextVec text) {
+      ((FlatTextVec) empty).reserveBytes(text.textBytes() * 17L / 16);
     }
     return empty;
   }
@@ -116,14 +130,18 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
 
   /** Appends the rows {@code from} (inclusive) to {@code to} (exclusive) of a like vector. */
   public final void addRange(Vec source, int from, int to) {
-    if (source.hasNulls()) {
-      BitSet range = source.nulls.get(from, to);
-      for (int row = range.nextSetBit(0); row >= 0; row = range.nextSetBit(row + 1)) {
-        nulls.set(size + row);
-      }
-    }
+    copyNulls(size, source, from, to);
     copyValues(source, from, to - from);
     size += to - from;
+  }
+
+  /** Appends one row of a like vector, {@code times} times over. */
+  public final void addRepeated(Vec source, int row, int times) {
+    int start = size;
+    addRange(source, row, row + Math.min(times, 1));
+    for (int done; (done = size - start) < times; ) {
+      addRange(this, start, start + Math.min(done, times - done));
+    }
   }
 
   public final Vec copyRange(int from, int to) {
@@ -156,6 +174,18 @@ public abstract sealed class Vec permits IntVec, LongVec, DoubleVec, TextVec, Ob
 
   /** Numbers the distinct values in order of first appearance. Null is a value like any other. */
   abstract Groups groups();
+
+  final void copyNulls(int at, Vec source, int from, int to) {
+    if (source.hasNulls()) {
+      BitSet range = source.nulls.get(from, to);
+      for (int row = range.nextSetBit(0); row >= 0; row = range.nextSetBit(row + 1)) {
+        nulls.set(at + row);
+      }
+    }
+  }
+
+  /** Makes room for the text or elements of some like vectors. */
+  void reserveFor(List<Vec> parts) {}
 
   abstract void addBlank();
 

@@ -1,9 +1,6 @@
 package kindling.jupyter.display;
 
 import static kindling.frames.vector.Words.count;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.hex;
-import static org.apache.spark.sql.functions.substring;
 
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -13,11 +10,8 @@ import java.util.stream.IntStream;
 import kindling.frames.embed.Embedding;
 import kindling.jupyter.display.Grid.Cell;
 import kindling.jupyter.display.Grid.Heading;
-import org.apache.spark.sql.Column;
+import kindling.jupyter.spark.SessionInternals;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
@@ -41,25 +35,11 @@ final class Tables {
     if (data.isStreaming()) {
       return new Grid(headings, List.of(), "a stream; " + columns(fields.length));
     }
-    // By position, as names may repeat or hold dots.
-    String[] names =
-        IntStream.range(0, fields.length).mapToObj(c -> "c" + c).toArray(String[]::new);
-    Column[] asText =
-        first(COLUMNS, fields.length)
-            .mapToObj(c -> text(col(names[c]), fields[c].dataType()))
-            .toArray(Column[]::new);
-    List<Row> rows = data.toDF(names).select(asText).takeAsList(ROWS);
+    List<List<@Nullable String>> rows =
+        SessionInternals.firstAsText(data, ROWS, headings.size(), Grid.CELL_WIDTH + 1);
     String size = rows.size() == ROWS ? "first " + count(ROWS, "row") : count(rows.size(), "row");
     return grid(
-        headings,
-        rows.size(),
-        (r, c) -> rows.get(r).getString(c),
-        size + ", " + columns(fields.length));
-  }
-
-  private static Column text(Column column, DataType type) {
-    Column whole = type.equals(DataTypes.BinaryType) ? hex(column) : column.cast("string");
-    return substring(whole, 1, Grid.CELL_WIDTH + 1).as("shown");
+        headings, rows.size(), (r, c) -> rows.get(r).get(c), size + ", " + columns(fields.length));
   }
 
   static Grid of(Table table) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import kindling.frames.embed.Embedding;
 import kindling.jupyter.Notebook;
 import kindling.jupyter.Scratch;
 import kindling.jupyter.errors.UserError;
@@ -46,7 +47,11 @@ public final class SparkService {
             if (previous != null) {
               previous.stop();
             }
-            SparkSession next = SparkSession.builder().config(conf).getOrCreate();
+            SparkSession next =
+                SparkSession.builder()
+                    .withExtensions(Embedding.extensions())
+                    .config(conf)
+                    .getOrCreate();
             SessionInternals.prepare(next, previous);
             History.start(next);
             started.complete(next);

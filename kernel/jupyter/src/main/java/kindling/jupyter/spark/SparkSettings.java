@@ -124,6 +124,11 @@ final class SparkSettings {
       conf.setIfMissing("spark.driver.host", LOOPBACK)
           .setIfMissing("spark.authenticate", "true")
           .setIfMissing("spark.authenticate.secret", newSecret())
+          // Every stage is a broadcast, and takes a whole block however small it is.
+          .setIfMissing("spark.broadcast.blockSize", "256k")
+          // Processors compute this one in hardware.
+          .setIfMissing("spark.shuffle.checksum.algorithm", "CRC32C")
+          .setIfMissing("spark.shuffle.file.buffer", "128k")
           .setIfMissing("spark.sql.shuffle.partitions", String.valueOf(Math.max(4, 2 * cores)));
       if (master.startsWith("local-cluster")) {
         shareClassArchive(conf);

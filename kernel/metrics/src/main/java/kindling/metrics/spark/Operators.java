@@ -58,6 +58,7 @@ public final class Operators {
       Set.of(
           "VectorUdf",
           "ApplyInFrames",
+          "AggregateUdf",
           "MapInFrames",
           "MapElements",
           "MapPartitions",
