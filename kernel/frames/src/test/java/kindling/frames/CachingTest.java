@@ -1,10 +1,14 @@
 package kindling.frames;
 
 import static kindling.frames.Checks.*;
+import static kindling.frames.Checks.assertSameRows;
+import static kindling.frames.Checks.rows;
 import static kindling.frames.Frames.*;
+import static kindling.frames.Frames.cacheScope;
 import static org.apache.spark.sql.functions.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,6 +16,8 @@ import org.apache.spark.storage.StorageLevel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CachingTest {
   private final SparkSession spark = Sessions.local();
@@ -103,5 +109,59 @@ class CachingTest {
   private static Frame datasets() {
     Frame all = cached();
     return all.where(all.stringColumn("name").startsWith("Dataset"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select count(*) from t",
+        "select k, sum(price), max(s), max(a) from t group by k",
+        "select * from t where id between 9990 and 10010 or s is null and id < 50",
+        "select id, transform(a, x -> x + k), upper(s) from t where k = 3 order by id limit 5",
+        "select l.id, l.a, r.s from t l join t r on l.id = r.k * 1000 and r.id < 9",
+        "select /*+ merge(l) */ l.s, r.a from t l join t r on l.id = r.id + 1 where l.k = 1",
+        "select id, explode(a) from t where id < (select max(k) from t)",
+        "select s from t where k = 1 union all select string(a) from t where id < 3"
+      })
+  void aQueryGivesTheSameRowsFromTheCache(String query) {
+    Dataset<Row> data = mixed();
+    data.createOrReplaceTempView("t");
+    List<Object> expected = rows(spark.sql(query));
+    try (var scope = cacheScope(data)) {
+      Dataset<Row> again = spark.sql(query);
+      assertSameRows(rows(again), expected);
+      assertThat(again.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
+      Sessions.with(
+          "spark.sql.adaptive.enabled",
+          "false",
+          () -> assertSameRows(rows(spark.sql(query)), expected));
+    }
+  }
+
+  @Test
+  void aFilterSkipsTheCachedBatchesThatCannotMatch() {
+    try (var scope = cacheScope(mixed())) {
+      Sessions.with(
+          "spark.sql.adaptive.enabled",
+          "false",
+          () -> {
+            Dataset<Row> last = scope.dataset().filter("id > 23990").select("id");
+            assertThat(last.collectAsList()).hasSize(9);
+            var scan = last.queryExecution().executedPlan().collectLeaves().head();
+            assertThat(scan.longMetric("numOutputRows").value()).isEqualTo(2000);
+          });
+    }
+  }
+
+  /** Each partition is cached as batches of 10,000 and 2,000 rows. */
+  private Dataset<Row> mixed() {
+    return spark
+        .range(0, 24_000, 1, 2)
+        .selectExpr(
+            "id",
+            "int(id % 9) k",
+            "if(id % 5 = 0, null, repeat('é', int(id % 4))) s",
+            "cast(id / 8 as decimal(9, 2)) price",
+            "if(id % 7 = 0, null, array(id, nullif(id % 3, 0))) a");
   }
 }

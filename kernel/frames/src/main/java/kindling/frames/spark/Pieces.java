@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import kindling.frames.vector.Batch;
+import kindling.frames.vector.EachColumn;
 import kindling.frames.vector.Vec;
 import kindling.frames.vector.Words;
 import org.apache.spark.sql.types.StructField;
@@ -13,8 +13,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** Collected rows: for each column, the vectors that make it up, in order. */
 final class Pieces {
-  private static final long PARALLEL_FROM_BYTES = 4 << 20;
-
   private final List<List<Vec>> columns;
   private final long rows;
   private final long bytes;
@@ -52,17 +50,16 @@ final class Pieces {
 
   /** Lets go of each column's pieces as soon as that column is whole. */
   <T> List<T> join(StructType schema, BiFunction<StructField, Vec, T> finish) {
-    IntStream indexes = IntStream.range(0, columns.size());
-    return (bytes >= PARALLEL_FROM_BYTES ? indexes.parallel() : indexes)
-        .mapToObj(
-            i -> {
-              StructField field = schema.fields()[i];
-              List<Vec> parts = columns.get(i);
-              boolean whole = parts.size() == 1 && parts.get(0).type().equals(field.dataType());
-              Vec column = whole ? parts.get(0) : Vec.concat(field.dataType(), parts);
-              parts.clear();
-              return finish.apply(field, column);
-            })
-        .toList();
+    return EachColumn.map(
+        columns.size(),
+        rows,
+        i -> {
+          StructField field = schema.fields()[i];
+          List<Vec> parts = columns.get(i);
+          boolean whole = parts.size() == 1 && parts.get(0).type().equals(field.dataType());
+          Vec column = whole ? parts.get(0) : Vec.concat(field.dataType(), parts);
+          parts.clear();
+          return finish.apply(field, column);
+        });
   }
 }

@@ -55,7 +55,7 @@ final class Packed {
 
   /** Packs timestamps in place. Real data has few distinct days, so their dates are remembered. */
   static void packDateTimes(long[] values, int size) {
-    int slots = Math.min(Integer.highestOneBit(size | 1), 4096);
+    int slots = Math.min(Integer.highestOneBit(size | 1), 1 << 15);
     // Each holds a day above its packed date. No packed date is 0.
     long[] known = new long[slots];
     for (int row = 0; row < size; row++) {

@@ -15,11 +15,11 @@ import kindling.frames.spark.Schemas;
 import kindling.frames.spark.SparkValues;
 import kindling.frames.spark.Structs;
 import kindling.frames.vector.Batch;
+import kindling.frames.vector.EachColumn;
 import kindling.frames.vector.Misfit;
 import kindling.frames.vector.Rows;
 import kindling.frames.vector.Vec;
 import kindling.frames.vector.Words;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -29,8 +29,6 @@ import tech.tablesaw.columns.Column;
 
 /** Turns whole tables into batches and back. */
 public final class Tables {
-  private static final int PARALLEL_FROM_ROWS = 100_000;
-
   private Tables() {}
 
   /** Makes a frame that takes over the batch. The schema's names must be known to be distinct. */
@@ -56,12 +54,8 @@ public final class Tables {
     return frame;
   }
 
-  /** Changes each column, on several threads if there are many rows and cores are likely free. */
   static <T> List<T> each(List<Column<?>> columns, int rows, Function<Column<?>, T> change) {
-    if (rows >= PARALLEL_FROM_ROWS && TaskContext.get() == null) {
-      return columns.parallelStream().map(change).toList();
-    }
-    return new ArrayList<>(Lists.transform(columns, change::apply));
+    return EachColumn.map(columns.size(), rows, i -> change.apply(columns.get(i)));
   }
 
   /** Copies the given rows in the given order. A row of -1 is all missing. */
