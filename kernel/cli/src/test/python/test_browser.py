@@ -35,7 +35,13 @@ def lab(installation, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab") / "work"
     command = [installation.command, "lab", folder, "--no-browser", "--port=0"]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+        # A shell starts a background job with Ctrl+C ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as server:
         try:
             found = (

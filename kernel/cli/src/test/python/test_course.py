@@ -73,10 +73,10 @@ def content(cell, prefix):
     """All of a cell but what joining changes: its ids, and the checksum that covers one."""
     cell = copy.deepcopy(cell)
     del cell["id"]
-    cell.source = cell.source.replace(f'hint("{prefix}', 'hint("')
     if role(cell):
         assert role(cell).pop("checksum") == compute_checksum(cell)
         role(cell).grade_id = role(cell).grade_id.removeprefix(prefix)
+    cell.source = cell.source.replace(f'hint("{prefix}', 'hint("')
     return cell
 
 

@@ -296,6 +296,12 @@ SLOWLY = "numbers.map(x -> { Thread.sleep(150); return x; })"
             "collectAsList brought 150,000 rows",
             "spark.range(150000).takeAsList(5); spark.range(150000).count();",
         ),
+        (
+            "LARGE_COLLECT",
+            'spark.range(150001).cache().selectExpr("id + 1").collectAsList();',
+            "collectAsList brought 150,001 rows",
+            'spark.range(150001).cache().filter("id < 9").collectAsList();',
+        ),
         ("LARGE_COLLECT", "megabytes(12).collect();", r"1[12]\.\d MB", "megabytes(12).count();"),
     ],
 )

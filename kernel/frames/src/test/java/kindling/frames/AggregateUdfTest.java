@@ -3,10 +3,10 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.apache.spark.sql.functions.*;
-import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
@@ -16,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.DoubleColumn;
@@ -39,6 +40,7 @@ class AggregateUdfTest {
         "select v * 0 * (k - 2), string(k), F(id * 1d) from t group by 1, 2",
         "select map(k, 1)[k], F(v) from t group by map(k, 1), k",
         "select k, F(v) from t group by rollup(k)",
+        "select F(id * 1d) from t group by struct(string(if(k = 0, x'ff', x'fe')))",
         "select F(m) from (select k, F(v) m from t group by k, id % 3) group by k",
         "select id, (select F(u.v) from t u where u.k = t.id) from t",
         "with g as (select k, F(v) m from t group by k) select * from g a join g b on a.k = b.k + 1",
@@ -92,6 +94,16 @@ class AggregateUdfTest {
     var twice = vectorUdf("double", (DoubleColumn v) -> v.multiply(2));
     Column ours = twice.apply(weighted.apply(twice.apply("id"), col("k")));
     assertSameRows(data.groupBy("k").agg(ours), data.groupBy("k").agg(expr("4d * sum(id * k)")));
+  }
+
+  @Test
+  void anArgumentMayHaveASubqueryOnFiles(@TempDir Path folder) {
+    data.write().mode("overwrite").parquet(folder.toString());
+    top.register("top");
+    String query = "select k, %s(v - (select min(v) from parquet.`%s`)) from t group by k";
+    data.createOrReplaceTempView("t");
+    assertSameRows(
+        spark.sql(query.formatted("top", folder)), spark.sql(query.formatted("max", folder)));
   }
 
   @Test

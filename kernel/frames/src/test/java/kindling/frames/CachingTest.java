@@ -1,10 +1,7 @@
 package kindling.frames;
 
 import static kindling.frames.Checks.*;
-import static kindling.frames.Checks.assertSameRows;
-import static kindling.frames.Checks.rows;
 import static kindling.frames.Frames.*;
-import static kindling.frames.Frames.cacheScope;
 import static org.apache.spark.sql.functions.*;
 import static org.assertj.core.api.Assertions.assertThat;
 

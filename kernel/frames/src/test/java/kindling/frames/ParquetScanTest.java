@@ -3,6 +3,7 @@ package kindling.frames;
 import static kindling.frames.Checks.*;
 import static kindling.frames.Frames.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
+import org.apache.spark.SparkException;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A large Parquet file gives the rows of Spark's reader. One job means that it was not used. */
 class ParquetScanTest {
@@ -107,6 +110,17 @@ class ParquetScanTest {
     spark.sparkContext().removeSparkListener(listener);
     assertThat(rows).hasValue(12_001);
     assertThat(bytes).hasValue(stored);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"page too short", "empty dictionary"})
+  void aDamagedFileGivesSparksError(String file) {
+    assertThatThrownBy(() -> toFrame(read(file))).isInstanceOf(SparkException.class);
+  }
+
+  @Test
+  void theSizeLimitDoesNotGuessAtText() {
+    Sessions.with("spark.kindling.maxFrameSize", "200k", () -> assertReads(read("skewed"), true));
   }
 
   @Test

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -46,3 +47,23 @@ write(table, "version 2", data_page_version="2.0", compression="gzip", **small)
 write(table, "delta", use_dictionary=False, column_encoding={"c4": "DELTA_BINARY_PACKED"})
 write(table, "millis", coerce_timestamps="ms", allow_truncated_timestamps=True)
 pq.write_table(table, "decimals as bytes")
+
+# One long string at the start of each page, among short ones.
+skewed = ["x" * 1000 if row % 2000 == 0 else str(row) for row in range(ROWS)]
+write(
+    pa.table({"text": skewed}),
+    "skewed",
+    use_dictionary=False,
+    write_batch_size=2000,
+    data_page_size=1,
+)
+
+# Each has one number changed in the header of its first page, the dictionary.
+write(pa.table({"n": [7] * 100}), "sevens")
+whole = Path("sevens").read_bytes()
+for name, good, bad in [
+    ("page too short", b"PAR1\x15\x04\x15\x10", b"PAR1\x15\x04\x15\x02"),
+    ("empty dictionary", b"\x4c\x15\x02", b"\x4c\x15\x00"),
+]:
+    assert good in whole[:20]
+    Path(name).write_bytes(whole.replace(good, bad, 1))

@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
  * Making it takes half a second of a core, which Spark needs as it starts.
  */
 final class ClassIndex {
-  private final CompletableFuture<Boolean> wanted = new CompletableFuture<>();
+  private static final CompletableFuture<Boolean> WANTED = new CompletableFuture<>();
   private Executor indexer = Runnable::run;
 
   /** Occupies JShell's one thread for indexing, as it has no public way to wait. */
@@ -18,7 +18,7 @@ final class ClassIndex {
     try {
       Class<?> owner = Class.forName("jdk.jshell.SourceCodeAnalysisImpl");
       indexer = (Executor) FieldUtils.readDeclaredStaticField(owner, "INDEXER", true);
-      indexer.execute(wanted::join);
+      indexer.execute(WANTED::join);
     } catch (ReflectiveOperationException | RuntimeException otherInternals) {
       LoggerFactory.getLogger(ClassIndex.class).warn("Cannot delay the index", otherInternals);
     }
@@ -26,7 +26,7 @@ final class ClassIndex {
 
   /** Lets the index be made, and waits until it is up to date. */
   void await() {
-    wanted.complete(true);
+    WANTED.complete(true);
     CompletableFuture.runAsync(() -> {}, indexer).join();
   }
 }

@@ -18,6 +18,7 @@ import kindling.frames.vector.Vec;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Writes a run of rows column by column into one byte array, and reads it back. A block often has
@@ -97,15 +98,32 @@ final class Blocks {
       arrays.spans().write(reserve((long) Integer.BYTES * count), from, to);
       write(arrays.elements(), arrays.spans().start(from), arrays.spans().start(to));
     } else {
-      UnsafeProjection serialiser =
-          serialisers.computeIfAbsent(
-              column.type(), type -> UnsafeProjection.create(new DataType[] {type}));
       for (int row = from; row < to; row++) {
         if (!column.isNull(row)) {
-          writeBytes(serialiser.apply(InternalValues.row(List.of(column), row)).getBytes());
+          writeBytes(serialise(column, row));
         }
       }
     }
+  }
+
+  /** A vector whose rows are equal only where the column's are the very same value. */
+  Vec exactly(Vec column) {
+    if (!(column instanceof BoxedVec)) {
+      return column;
+    }
+    FlatTextVec forms = (FlatTextVec) Vec.empty(DataTypes.StringType, column.size());
+    for (int row = 0; row < column.size(); row++) {
+      byte[] form = serialise(column, row);
+      forms.add(form, 0, form.length);
+    }
+    return forms;
+  }
+
+  private byte[] serialise(Vec column, int row) {
+    return serialisers
+        .computeIfAbsent(column.type(), type -> UnsafeProjection.create(new DataType[] {type}))
+        .apply(InternalValues.row(List.of(column), row))
+        .getBytes();
   }
 
   private static void read(ByteBuffer in, int rows, Vec column) {

@@ -136,7 +136,11 @@ final class CachedBatches {
     int encoding = in.getInt();
     Vec values =
         switch (encoding) {
-          case PLAIN -> plain(in, Vec.empty(type, count), count);
+          case PLAIN -> {
+            Vec all = Vec.empty(type, count);
+            all.reserveContent(in.remaining() - (long) Integer.BYTES * count);
+            yield plain(in, all, count);
+          }
           case RUNS -> runs(in, type, count);
           case DICTIONARY -> dictionary(in, type, count);
           case INT_STEPS, LONG_STEPS -> steps(in, type, count);

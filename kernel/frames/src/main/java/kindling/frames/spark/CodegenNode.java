@@ -6,7 +6,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** What the two physical nodes share: one child, generated code, and equality by their parts. */
+/** What the physical nodes share: one child, generated code, and equality by their parts. */
 abstract class CodegenNode extends SparkPlan implements CodegenSupport {
   private static final long serialVersionUID = 1L;
 

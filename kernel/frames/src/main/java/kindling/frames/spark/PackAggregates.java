@@ -1,5 +1,7 @@
 package kindling.frames.spark;
 
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import kindling.frames.spark.GroupPlan.Keyed;
@@ -8,6 +10,7 @@ import kindling.frames.vector.Vec;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
@@ -26,11 +29,12 @@ import scala.Option;
  * sorts single rows once it has seen 128 keys.
  */
 final class PackAggregates extends Rule<LogicalPlan> {
-  /** Gives each call its own arguments, which come one call after another. */
-  private record Reduce(List<AggregateCall> calls) implements FramePlans.GroupFunction {
+  /** {@code arguments} says which column each argument is, for one call after another. */
+  private record Reduce(List<AggregateCall> calls, List<Integer> arguments)
+      implements FramePlans.GroupFunction {
     @Override
     public Batch apply(Row key, List<Batch> sides) {
-      Batch group = sides.get(0);
+      Batch group = sides.get(0).select(Ints.toArray(arguments));
       List<Vec> results = new ArrayList<>();
       int from = 0;
       for (AggregateCall call : calls) {
@@ -69,21 +73,31 @@ final class PackAggregates extends Rule<LogicalPlan> {
         || !uses.stream().allMatch(PackAggregates::isPlain)) {
       return aggregate;
     }
-    List<AggregateCall> calls =
-        uses.stream().map(use -> (AggregateCall) use.aggregateFunction()).toList();
-    List<Attribute> arguments = new ArrayList<>();
-    for (AggregateCall call : calls) {
-      for (Expression argument : Scala.list(call.children())) {
-        Alias alias = Plans.alias(argument, "argument");
-        columns.add(alias);
-        arguments.add(alias.toAttribute());
+    List<AggregateCall> calls = new ArrayList<>();
+    List<Expression> arguments = new ArrayList<>();
+    List<Integer> positions = new ArrayList<>();
+    for (AggregateExpression use : uses) {
+      List<Expression> bound = new ArrayList<>();
+      for (Expression argument : Scala.list(use.aggregateFunction().children())) {
+        if (arguments.stream().noneMatch(argument::semanticEquals)) {
+          positions.add(arguments.size());
+          arguments.add(argument);
+        } else {
+          positions.add(Iterables.indexOf(arguments, argument::semanticEquals));
+        }
+        bound.add(new BoundReference(bound.size(), argument.dataType(), argument.nullable()));
       }
+      // The call goes to the tasks, and an argument's subquery could not.
+      calls.add((AggregateCall) use.aggregateFunction().withNewChildren(Scala.seq(bound)));
     }
-    Keyed input = new Keyed(Plans.project(columns, aggregate.child()), keys, arguments);
+    List<Alias> data = arguments.stream().map(value -> Plans.alias(value, "argument")).toList();
+    columns.addAll(data);
+    LogicalPlan source = Plans.project(columns, aggregate.child());
+    Keyed input = new Keyed(source, keys, data.stream().map(Alias::toAttribute).toList());
     List<Attribute> results = uses.stream().map(AggregateExpression::resultAttribute).toList();
     LogicalPlan reduced =
         new GroupPlan(conf(), List.of(input), DataTypeUtils.fromAttributes(Scala.seq(keys)))
-            .aggregate(new Reduce(calls), Scala.seq(results));
+            .aggregate(new Reduce(calls, positions), Scala.seq(results));
     return Plans.project(Scala.list(parts._3()), withKeys(keys, reduced));
   }
 

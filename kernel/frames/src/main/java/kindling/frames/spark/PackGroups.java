@@ -34,12 +34,12 @@ record PackGroups(List<Integer> keys, List<Integer> packed, int side) implements
   private Batch pack(Batch batch) {
     List<Vec> columns = batch.columns();
     Batch keyColumns = new Batch(keys.stream().map(columns::get).toList(), batch.rows());
-    Groups groups = Groups.of(keyColumns.columns(), batch.rows());
+    Batch unsorted = new Batch(packed.stream().map(columns::get).toList(), batch.rows());
+    Blocks writer = new Blocks(unsorted.types());
+    Groups groups =
+        Groups.of(keyColumns.columns().stream().map(writer::exactly).toList(), batch.rows());
     int[] starts = groups.starts();
-    Batch data =
-        new Batch(packed.stream().map(columns::get).toList(), batch.rows())
-            .take(groups.order(starts));
-    Blocks writer = new Blocks(data.types());
+    Batch data = unsorted.take(groups.order(starts));
     BoxedVec blocks = (BoxedVec) Vec.empty(DataTypes.BinaryType, groups.count());
     for (int group = 0; group < groups.count(); group++) {
       blocks.keep(writer.write(data, starts[group], starts[group + 1], side));

@@ -1,6 +1,10 @@
 package kindling.frames.spark;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.DirectByteBufferAllocator;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
@@ -26,7 +30,30 @@ final class ParquetCodecs implements CompressionCodecFactory {
 
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-    return (codec == CompressionCodecName.SNAPPY ? direct : usual).getDecompressor(codec);
+    return codec == CompressionCodecName.SNAPPY
+        ? new CheckedSnappy(direct.getDecompressor(codec))
+        : usual.getDecompressor(codec);
+  }
+
+  /** Native code writes as many bytes as a page's data says, into the room that its header asks. */
+  private record CheckedSnappy(BytesInputDecompressor unchecked) implements BytesInputDecompressor {
+    @Override
+    public BytesInput decompress(BytesInput page, int size) throws IOException {
+      ParquetPages.require(BytesUtils.readUnsignedVarInt(page.toInputStream()) == size);
+      return unchecked.decompress(page, size);
+    }
+
+    @Override
+    public void decompress(ByteBuffer page, int stored, ByteBuffer output, int size)
+        throws IOException {
+      // Only the setting parquet.decrypt.off-heap.buffer.enabled leads here.
+      ParquetPages.require(false);
+    }
+
+    @Override
+    public void release() {
+      unchecked.release();
+    }
   }
 
   @Override

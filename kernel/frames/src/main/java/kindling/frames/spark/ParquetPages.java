@@ -148,6 +148,7 @@ final class ParquetPages {
     Vec values;
     if (encoding.usesDictionary()) {
       values = Objects.requireNonNull(dictionary);
+      require(present == 0 || values.size() > 0);
       readRuns(in, present == 0 ? 0 : in.get(), picks, present);
     } else if (encoding == Encoding.RLE && type.equals(DataTypes.BooleanType)) {
       values = new IntVec(type, new int[] {0, 1}, 2);
@@ -217,6 +218,7 @@ final class ParquetPages {
     PrimitiveTypeName layout = stored.getPrimitiveTypeName();
     Vec values = Vec.empty(type, count);
     if (values instanceof FlatTextVec text) {
+      text.reserveContent(in.remaining() - (long) Integer.BYTES * count);
       text.readEach(in, count);
     } else if (values instanceof DecimalVec decimals && layout == PrimitiveTypeName.INT64) {
       decimals.read(in, count);

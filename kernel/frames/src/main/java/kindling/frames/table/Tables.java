@@ -48,9 +48,13 @@ public final class Tables {
 
   /** Makes a frame with a table's name and what {@code change} makes of each of its columns. */
   public static Frame map(Table table, UnaryOperator<Column<?>> change) {
+    return map(table, table.rowCount(), change);
+  }
+
+  private static Frame map(Table table, int rows, UnaryOperator<Column<?>> change) {
     requireEvenLengths(table);
     Frame frame = Frame.create(table.name());
-    each(table.columns(), table.rowCount(), change).forEach(frame::internalAddWithoutValidation);
+    each(table.columns(), rows, change).forEach(frame::internalAddWithoutValidation);
     return frame;
   }
 
@@ -60,7 +64,7 @@ public final class Tables {
 
   /** Copies the given rows in the given order. A row of -1 is all missing. */
   public static Frame take(Table table, int[] rows) {
-    return map(table, column -> Columns.take(column, rows));
+    return map(table, rows.length, column -> Columns.take(column, rows));
   }
 
   /** Adds a column that the user did not name, with underscores after its name if that is taken. */

@@ -1,8 +1,8 @@
 package kindling.frames.vector;
 
+import it.unimi.dsi.fastutil.ints.IntComparator;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import kindling.frames.FrameException;
 import kindling.frames.spark.InternalValues;
 import org.apache.spark.sql.types.ArrayType;
@@ -33,7 +33,7 @@ public final class ArrayVec extends ObjectVec {
 
   @Override
   public void add(Object value) {
-    reserve(InternalValues.length(value));
+    reserveContent(InternalValues.length(value));
     InternalValues.addElements(elements, value);
     spans.add(elements.size - spans.end());
     size++;
@@ -44,14 +44,33 @@ public final class ArrayVec extends ObjectVec {
    */
   public int readLengths(ByteBuffer in, int count) {
     long total = spans.read(in, count);
-    reserve(total);
+    reserveContent(total);
     size += count;
     return (int) total;
   }
 
   @Override
   public long bytes() {
-    return (long) Integer.BYTES * size + elements.bytes();
+    return (long) Integer.BYTES * size + (long) elements.width() * elements.capacity();
+  }
+
+  /** As in Spark, a null element comes first, and so does the shorter of two that start alike. */
+  @Override
+  public IntComparator comparator() {
+    IntComparator values = elements.comparator();
+    return (a, b) -> {
+      int common = Math.min(spans.length(a), spans.length(b));
+      for (int i = 0, x = spans.start(a), y = spans.start(b); i < common; i++, x++, y++) {
+        int order =
+            elements.isNull(x) || elements.isNull(y)
+                ? Boolean.compare(elements.isNull(y), elements.isNull(x))
+                : values.compare(x, y);
+        if (order != 0) {
+          return order;
+        }
+      }
+      return Integer.compare(spans.length(a), spans.length(b));
+    };
   }
 
   @Override
@@ -65,7 +84,7 @@ public final class ArrayVec extends ObjectVec {
     ArrayVec arrays = (ArrayVec) source;
     int start = arrays.spans.start(from);
     int end = arrays.spans.start(from + count);
-    reserve(end - start);
+    reserveContent(end - start);
     elements.addRange(arrays.elements, start, end);
     spans.addRange(arrays.spans, from, count);
   }
@@ -73,7 +92,8 @@ public final class ArrayVec extends ObjectVec {
   @Override
   Vec gather(int[] rows) {
     ArrayVec taken = new ArrayVec((ArrayType) type(), rows.length);
-    taken.reserve(Arrays.stream(rows).mapToLong(row -> row < 0 ? 0 : spans.length(row)).sum());
+    taken.reserveContent(
+        Arrays.stream(rows).mapToLong(row -> row < 0 ? 0 : spans.length(row)).sum());
     for (int row : rows) {
       if (row >= 0) {
         taken.elements.addRange(elements, spans.start(row), spans.start(row + 1));
@@ -85,11 +105,12 @@ public final class ArrayVec extends ObjectVec {
   }
 
   @Override
-  void reserveFor(List<Vec> parts) {
-    reserve(parts.stream().mapToLong(part -> ((ArrayVec) part).elements.size).sum());
+  int content() {
+    return elements.size;
   }
 
-  private void reserve(long more) {
+  @Override
+  public void reserveContent(long more) {
     if (elements.size + more > MAX_LENGTH) {
       throw new FrameException(
           "The arrays in a column of a frame hold at most 2 billion numbers in all, and these have "

@@ -20,20 +20,11 @@ final class CodedTextVec extends TextVec {
   /** Threads that race to fill it only decode an entry twice. */
   private @Nullable String @Nullable [] decoded;
 
-  CodedTextVec(FlatTextVec entries, int[] codes) {
-    this(entries, codes, entries.textBytes(codes, codes.length));
-  }
-
-  private CodedTextVec(FlatTextVec entries, int[] codes, long textBytes) {
+  CodedTextVec(FlatTextVec entries, int[] codes, long textBytes) {
     super(entries.type(), codes.length);
     this.entries = entries;
     this.codes = codes;
     this.textBytes = requireRoom(textBytes);
-  }
-
-  /** Whether this many picks from these entries are better kept as codes. */
-  static boolean suits(FlatTextVec entries, int picks) {
-    return picks / 2 > entries.size;
   }
 
   /** Joins parts, of which some are coded. */
@@ -56,7 +47,7 @@ final class CodedTextVec extends TextVec {
       shift(
           coded == null ? IntStream.range(0, part.size).toArray() : coded.codes, first, codes, at);
       at += part.size;
-      textBytes += ((TextVec) part).textBytes();
+      textBytes += part.content();
     }
     Vec joined = new CodedTextVec((FlatTextVec) concat(type, entries), codes, textBytes);
     at = 0;
@@ -115,7 +106,7 @@ final class CodedTextVec extends TextVec {
   }
 
   @Override
-  int textBytes() {
+  int content() {
     return textBytes;
   }
 

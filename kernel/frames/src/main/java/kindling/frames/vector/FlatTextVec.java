@@ -8,7 +8,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.types.DataType;
 
@@ -67,7 +66,7 @@ public final class FlatTextVec extends TextVec {
     if (length > data.length - start) {
       // Aim for what the rows that have room will need, if they are like those so far.
       long likely = (start + (long) length) * spans.room() / (size + 1);
-      reserveBytes(Math.max(length, Math.min(likely + likely / 16, Batch.MAX_BYTES)));
+      reserveContent(Math.max(length, Math.min(likely + likely / 16, Batch.MAX_BYTES)));
     }
     spans.add(length);
     return start;
@@ -136,7 +135,7 @@ public final class FlatTextVec extends TextVec {
   }
 
   @Override
-  int textBytes() {
+  int content() {
     return spans.end();
   }
 
@@ -161,7 +160,7 @@ public final class FlatTextVec extends TextVec {
       for (int row = from; row < from + count; row++) {
         total += coded.length(row);
       }
-      reserveBytes(total);
+      reserveContent(total);
       for (int row = from; row < from + count; row++) {
         append(coded.data(), coded.start(row), coded.length(row));
       }
@@ -169,18 +168,20 @@ public final class FlatTextVec extends TextVec {
     }
     int start = text.spans.start(from);
     int length = text.spans.start(from + count) - start;
-    reserveBytes(length);
+    reserveContent(length);
     System.arraycopy(text.data, start, data, spans.end(), length);
     spans.addRange(text.spans, from, count);
   }
 
   @Override
   Vec gather(int[] rows) {
-    if (CodedTextVec.suits(this, rows.length)) {
-      return new CodedTextVec(this, rows.clone());
+    long total = textBytes(rows, rows.length);
+    // Codes keep all of this vector alive, so it must be no larger than what they stand for.
+    if (rows.length / 2 > size && total >= data.length) {
+      return new CodedTextVec(this, rows.clone(), total);
     }
     FlatTextVec taken = new FlatTextVec(type(), rows.length);
-    taken.reserveBytes(textBytes(rows, rows.length));
+    taken.reserveContent(total);
     for (int row : rows) {
       if (row < 0) {
         taken.addBlank();
@@ -192,11 +193,7 @@ public final class FlatTextVec extends TextVec {
   }
 
   @Override
-  void reserveFor(List<Vec> parts) {
-    reserveBytes(parts.stream().mapToLong(part -> ((TextVec) part).textBytes()).sum());
-  }
-
-  void reserveBytes(long more) {
+  public void reserveContent(long more) {
     growTo(spans.end() + more);
   }
 

@@ -1,5 +1,6 @@
 package kindling.frames.vector;
 
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import org.apache.spark.sql.types.DataType;
 
@@ -60,6 +61,10 @@ public abstract sealed class NumberVec extends Vec permits IntVec, LongVec, Doub
     NumberVec taken = ofZeros(type(), rows.length);
     taken.pick(0, this, rows, rows.length);
     return taken;
+  }
+
+  final int capacity() {
+    return Array.getLength(array());
   }
 
   abstract Object array();

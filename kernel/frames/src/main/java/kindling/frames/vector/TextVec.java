@@ -60,9 +60,6 @@ public abstract sealed class TextVec extends Vec permits FlatTextVec, CodedTextV
             data, start(a), start(a) + length(a), data, start(b), start(b) + length(b));
   }
 
-  /** The sum of all the lengths. */
-  abstract int textBytes();
-
   static int requireRoom(long textBytes) {
     if (textBytes > MAX_LENGTH) {
       throw new FrameException(

@@ -86,7 +86,7 @@ public abstract sealed class Vec permits NumberVec, TextVec, ObjectVec {
       return CodedTextVec.join(type, parts, rows);
     }
     Vec all = empty(type, rows);
-    all.reserveFor(parts);
+    all.reserveContent(parts.stream().mapToLong(Vec::content).sum());
     for (Vec part : parts) {
       all.addRange(part, 0, part.size);
     }
@@ -96,9 +96,7 @@ public abstract sealed class Vec permits NumberVec, TextVec, ObjectVec {
   /** Makes a vector with no values and about as much room as this one has filled. */
   public final Vec emptyLike() {
     Vec empty = empty(type, size);
-    if (this instanceof FlatTextVec text) {
-      ((FlatTextVec) empty).reserveBytes(text.textBytes() * 17L / 16);
-    }
+    empty.reserveContent(Math.min(content() * 17L / 16, MAX_LENGTH));
     return empty;
   }
 
@@ -184,8 +182,13 @@ public abstract sealed class Vec permits NumberVec, TextVec, ObjectVec {
     }
   }
 
-  /** Makes room for the text or elements of some like vectors. */
-  void reserveFor(List<Vec> parts) {}
+  /** Makes room for more bytes of text, or elements of arrays. */
+  public void reserveContent(long more) {}
+
+  /** How many of those the rows have. */
+  int content() {
+    return 0;
+  }
 
   abstract void addBlank();
 

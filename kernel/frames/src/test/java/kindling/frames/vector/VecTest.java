@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kindling.frames.spark.InternalValues;
 import kindling.frames.spark.JavaValues;
 import kindling.frames.spark.SparkValues;
 import org.apache.spark.sql.types.DataType;
@@ -61,6 +62,32 @@ class VecTest {
       }
       assertActsAs(Vec.concat(type, parts), expected);
     }
+  }
+
+  @Test
+  void arraysAreOrderedAsSparkOrdersThem() {
+    DataType type = DataType.fromDDL("array<double>");
+    Double[] elements = {null, -0.0, 0.0, 1.0, Double.NaN};
+    Random random = new Random(1);
+    Vec arrays =
+        SparkValues.vector(
+            type, 60, row -> random.ints(row % 3, 0, 5).mapToObj(i -> elements[i]).toList());
+    for (int a = 0; a < arrays.size(); a++) {
+      for (int b = 0; b < arrays.size(); b++) {
+        int sparks =
+            InternalValues.ordering(type)
+                .compare(((ObjectVec) arrays).get(a), ((ObjectVec) arrays).get(b));
+        assertThat(Integer.signum(arrays.comparator().compare(a, b)))
+            .isEqualTo(Integer.signum(sparks));
+      }
+    }
+  }
+
+  @Test
+  void takingRowsKeepsNoMoreTextThanIsCounted() {
+    Vec source = SparkValues.vector(DataTypes.StringType, 2, row -> "x".repeat(row * 9999));
+    TextVec taken = (TextVec) source.take(new int[100]);
+    assertThat((long) taken.data().length).isLessThanOrEqualTo(taken.bytes());
   }
 
   @Test

@@ -49,6 +49,7 @@ public final class Operators {
           "Window",
           "AQEShuffleRead",
           "Coalesce",
+          "ColumnarToRow",
           "DeserializeToObject",
           "MapElements",
           "SerializeFromObject",
