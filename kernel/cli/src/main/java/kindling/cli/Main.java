@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "kindling",
     description = "Java notebooks with Spark: lessons, exercises and grading.",
-    version = "Kindling 0.1.0",
+    versionProvider = Main.Version.class,
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     subcommands = {
@@ -27,6 +27,13 @@ import picocli.CommandLine.ScopeType;
       IdleCommand.class
     })
 public final class Main {
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Kindling " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+
   private Main() {}
 
   /** Exits with 0 on success, 1 on failure and 2 on a mistake in the arguments. */
