@@ -11,6 +11,7 @@
 
   <properties>
     <noArchives>false</noArchives>
+    <pytest.marks>not long</pytest.marks>
   </properties>
 
   <dependencies>
@@ -109,6 +110,8 @@
                 <argument>pytest</argument>
                 <argument>--numprocesses=2</argument>
                 <argument>--dist=loadfile</argument>
+                <argument>-m</argument>
+                <argument>${pytest.marks}</argument>
                 <argument>src/test/python</argument>
               </arguments>
             </configuration>
@@ -117,4 +120,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <pytest.marks>long or not long</pytest.marks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

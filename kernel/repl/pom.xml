@@ -34,9 +34,17 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED "@${spark.jvm.options}" -XX:TieredStopAtLevel=1</argLine>
+          <argLine>--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED --add-opens=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED --add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED "@${spark.jvm.options}" -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -5,11 +5,20 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import Installation, Kernel
+from harness import Installation, Kernel, jdk
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--jvm",
+        default="quick",
+        help="quick: no optimising compiler; shipped: the options that users get; "
+        "a number: those options on that JDK",
+    )
 
 
 @pytest.fixture(scope="session")
-def installation(tmp_path_factory):
+def installation(request, tmp_path_factory):
     """The installed copy. The whole test process takes its home, so no tool sees the user's."""
     home = tmp_path_factory.mktemp("my home")
     for name in list(os.environ):
@@ -21,11 +30,17 @@ def installation(tmp_path_factory):
         PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         KINDLING_MEMORY="1g",
         KINDLING_MASTER="local[2]",
-        # Tests end too soon for the optimising compiler to pay.
-        KINDLING_JAVA_OPTIONS="-XX:TieredStopAtLevel=1",
     )
+    jvm = request.config.getoption("--jvm")
+    if jvm == "quick":
+        # Tests end too soon for the optimising compiler to pay.
+        os.environ["KINDLING_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+    elif jvm != "shipped":
+        os.environ["JAVA_HOME"] = str(jdk(jvm))
     installed = Installation(home)
     installed.install()
+    if jvm.isdigit():
+        assert jdk(jvm).samefile((installed.release / "conf/java-home").read_text().strip())
     return installed
 
 

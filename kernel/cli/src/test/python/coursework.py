@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import html
 from textwrap import dedent
 
 import nbformat
@@ -57,9 +58,42 @@ def answered(book, **answers):
     return book
 
 
+def insert_after(book, name, added):
+    book.cells.insert(book.cells.index(cell(book, name)) + 1, added)
+    return book
+
+
 def rows(path):
     with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+class Results:
+    """A results folder as it is now. Pages are as a reader sees their text."""
+
+    def __init__(self, folder):
+        def page(file):
+            return html.unescape(file.read_text(encoding="utf-8"))
+
+        self.folder = folder
+        self.grades = {row["student"]: row for row in rows(folder / "grades.csv")}
+        self.marks = rows(folder / "marks.csv") if (folder / "marks.csv").exists() else []
+        self.pages = {file.stem: page(file) for file in (folder / "feedback").iterdir()}
+        self.class_page = page(folder / "class.html")
+        self._flags = rows(folder / "flags.csv")
+
+    def flags(self, student):
+        return [row["flag"] for row in self._flags if row["student"] == student]
+
+    def edit_marks(self, changes):
+        """Sets cells of the rows with these (student, question) keys, and adds any that is new."""
+        table = {(row["student"], row["question"]): dict(row) for row in self.marks}
+        for key, cells in changes.items():
+            table.setdefault(key, {"student": key[0], "question": key[1]}).update(cells)
+        with open(self.folder / "marks.csv", "w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.DictWriter(file, self.marks[0].keys())
+            writer.writeheader()
+            writer.writerows(table.values())
 
 
 # The hidden tests' values, 271 and 73441, must appear in nothing that a student gets.

@@ -35,6 +35,17 @@ def has_ended(process):
         return True
 
 
+def jdk(version):
+    """The home of a JDK of this version, if one is installed in a usual place."""
+    folders = [Path("/usr/lib/jvm"), Path("/Library/Java/JavaVirtualMachines")]
+    for folder in folders:
+        for release in sorted([*folder.glob("*/release"), *folder.glob("*/*/Home/release")]):
+            is_wanted = re.search(rf'JAVA_VERSION="{version}\b', release.read_text())
+            if is_wanted and (release.parent / "bin/jshell").exists():
+                return release.parent
+    return None
+
+
 def texts(picture):
     return ["".join(node.itertext()).strip() for node in picture.findall(".//{*}text")]
 

@@ -166,6 +166,7 @@ def grades(runs, name):
 
     def of(student):
         row = next(r for r in rows(runs.folder / "grades/grades.csv") if r["student"] == student)
+        assert row["status"] == "graded", rows(runs.folder / "grades/flags.csv")
         page = (runs.folder / f"grades/feedback/{student}.html").read_text(encoding="utf-8")
         feedback = dict(re.findall(r"<h2>(\S+) (.*?)</section>", page, flags=re.DOTALL))
         shares, remarks = {}, {}

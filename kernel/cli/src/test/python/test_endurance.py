@@ -8,11 +8,12 @@ import pytest
 from harness import eventually
 from test_interrupts import interrupt
 
-CELLS = int(os.environ.get("KINDLING_TEST_CELLS", 20))
+CELLS = int(os.environ.get("KINDLING_TEST_CELLS", 600))
+BLOCK_MB = 8
 
 # A cell, how it ends, and a part of its result or error. The round's number replaces each #.
 ROUND = [
-    ("var dayBlock = new long[1 << 20]; int day = #; day", "ok", "#"),
+    (f"var dayBlock = new byte[{BLOCK_MB} << 20]; int day = #; day", "ok", "#"),
     ("long dayPlus(long x) { return x + day + 0 * #; } dayPlus(0)", "ok", "#"),
     ("record Day(int n) { int more() { return n + #; } } new Day(0).more()", "ok", "#"),
     ('var dayUdf = udf("long", (Long x) -> dayPlus(x)); dayUdf.call(0L)', "ok", "#"),
@@ -70,6 +71,11 @@ def usage(kernel):
     }
 
 
+def test_a_kernel_answers_rightly_through_cells_errors_and_interrupts(kernel):
+    play(kernel, 999)
+
+
+@pytest.mark.long
 def test_a_kernel_stays_bounded_through_cells_errors_and_interrupts(kernel):
     play(kernel, 1000)
     first = usage(kernel)
@@ -86,12 +92,18 @@ def test_a_kernel_stays_bounded_through_cells_errors_and_interrupts(kernel):
         "heap MB": 40 + CELLS // 50,
         "other MB": 60 + CELLS // 10,
         "threads": 600,  # Spark's pools grow on demand, each to a limit.
-        "lasting threads": 30,
+        "lasting threads": 25,
         "open files": 20,
         "folders": 5,
-        "files": 40,
+        "files": 25,
     }
+    # One block, thread, file or folder that each round left behind would be too much.
+    assert rounds * BLOCK_MB > 2 * room["heap MB"]
+    assert all(
+        rounds > room[name] for name in ["lasting threads", "open files", "folders", "files"]
+    )
     last = usage(kernel)
+    print(f"At the end: {last}")
     assert all(last[name] <= first[name] + room[name] for name in room), (first, last)
 
 

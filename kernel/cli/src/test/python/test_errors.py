@@ -10,6 +10,11 @@ def data(kernel):
     )
 
 
+def test_statements_run_after_a_text_block_that_is_too_long(kernel):
+    assert "too long" in kernel.error('String huge = """\n' + "x" * 70_000 + '""";')
+    assert "expected: <1> but was: <2>" in kernel.error("assertEquals(1, 2);")
+
+
 def test_a_compile_error_shows_its_line_with_a_caret(kernel):
     outcome = kernel.run(
         'System.out.print("ran");\nint size() {\n  int q = "a"; return q;\n}\nSystem.out.print("not");'

@@ -37,12 +37,13 @@ def course(installation, tmp_path_factory):
     master = save(book, root / "source/hw/rooms.ipynb")
     (master.parent / "data").mkdir()
     (master.parent / "data/guests.csv").write_text(GUESTS)
+    save(book, master.parent / "data/.ipynb_checkpoints/rooms-checkpoint.ipynb")
     done = installation.run(
         "release", master, "--out", root / "out", "--gradescope", root / "bundle.zip"
     )
     assert done.returncode == 0, done.stderr
     released = nbformat.read(root / "out/rooms.ipynb", 4)
-    return SimpleNamespace(root=root, master=master, released=released)
+    return SimpleNamespace(root=root, master=master, released=released, said=done.stdout)
 
 
 def honest(released):
@@ -144,6 +145,9 @@ def results(installation, course):
     command = ["grade", folder, "--master", course.master, "--out", out, "--roster", roster]
     command += LIMITS
 
+    # Ending the JVM takes reflection, so that work is released beforehand.
+    out.mkdir()
+    (out / "marks.csv").write_text("student,question,mark\nmemory,needs review,release\n")
     done = installation.run(*command)
     assert done.returncode == 0, done.stderr
     return SimpleNamespace(
@@ -162,6 +166,14 @@ def test_the_release_is_valid_and_keeps_secrets(course):
     assert "73441" not in text
     assert cell(course.released, "adults").source.endswith("Dataset<Row> adults = todo();")
     assert (course.root / "out/data/guests.csv").read_text() == GUESTS
+    assert os.listdir(course.root / "out/data") == ["guests.csv"]
+    for line in [
+        "square: an answer, 1 line hidden; 2 hints",
+        'adults_test: a test for 3, 1 line hidden; visible checks: "rows", "built in"; hidden checks: "lazy 73441"',
+        "limit_test: a test for 1, nothing hidden",
+        "data: 1 file; left out .ipynb_checkpoints",
+    ]:
+        assert f"  {line}\n" in course.said
 
 
 def test_a_student_sees_each_verdict_and_hints(course):
@@ -211,7 +223,7 @@ def test_reasons_and_flags(results):
     assert "crashed" in results.pages["memory"]
     assert len(results.pages["loop"]) < 20_000
     for flag in [
-        'cheat The student\'s own "assertEquals"',
+        'cheat adults_test, check "rows" passes under Run All, but failed in grading',
         "cheat square_test: the cell was edited",
         "jo Jo hw1 (2).ipynb was recognised",
         "jo Cells were reordered",
@@ -222,7 +234,7 @@ def test_reasons_and_flags(results):
     ]:
         assert flag in results.flags
     assert "blank" not in results.flags
-    assert 'ann The student\'s own "check"' not in results.flags
+    assert "\nann " not in "\n" + results.flags
 
 
 def test_pages_hide_hidden_tests_and_escape_text(results):
@@ -232,7 +244,7 @@ def test_pages_hide_hidden_tests_and_escape_text(results):
     assert "The hidden input is 271" in (results.out / "class.html").read_text()
     assert "&lt;script&gt;" in results.pages["ann"]
     assert "<script" not in results.pages["ann"]
-    assert rows(results.out / "marks.csv")[0]["answer"].startswith("'=1+1")
+    assert rows(results.out / "marks.csv")[1]["answer"].startswith("'=1+1")
 
 
 def test_check_agrees_with_the_grader(installation, course, tmp_path):
@@ -268,6 +280,7 @@ def test_full_check_finds_the_installed_master(installation, tmp_path):
     assert "sql_test: not attempted, 0 of 2" in done.stdout
 
 
+@pytest.mark.long
 def test_nbgrader_gives_the_same_marks(installation, course, tmp_path):
     def nbgrader(*arguments):
         done = subprocess.run(["nbgrader", *arguments], cwd=tmp_path, capture_output=True)
@@ -301,6 +314,7 @@ def test_nbgrader_gives_the_same_marks(installation, course, tmp_path):
     assert rows(tmp_path / "ours/flags.csv") == []
 
 
+@pytest.mark.long
 def test_the_gradescope_bundle_grades_a_submission(course, tmp_path):
     with zipfile.ZipFile(course.root / "bundle.zip") as bundle:
         for entry in bundle.infolist():
@@ -313,9 +327,25 @@ def test_the_gradescope_bundle_grades_a_submission(course, tmp_path):
     text = (tmp_path / "results/results.json").read_text()
     results = json.loads(text)
     assert results["score"] == 4
-    assert [(t["name"], t["status"], t["score"], t["max_score"]) for t in results["tests"]] == [
-        ("square_test", "failed", 0, 2),
-        ("adults_test", "passed", 3, 3),
-        ("limit_test", "passed", 1, 1),
+    entries = [(t["visibility"], t["status"], t["score"], t["max_score"]) for t in results["tests"]]
+    assert entries == [
+        ("visible", "passed", 0, 0),
+        ("after_published", "failed", 0, 2),
+        ("visible", "passed", 2.5, 2.5),
+        ("after_published", "passed", 0.5, 0.5),
+        ("visible", "passed", 1, 1),
     ]
     assert "73441" not in text
+    assert "hidden" not in json.dumps([t for t in results["tests"] if t["visibility"] == "visible"])
+    assert "--stop-after 520" in (tmp_path / "run_autograder").read_text()
+
+
+@pytest.mark.long
+def test_gradescope_gets_the_points_so_far_when_time_runs_out(installation, course, tmp_path):
+    book = answered(course.released, **{**RIGHT, "adults": "Thread.sleep(1L << 40);"})
+    command = ["grade", save(book, tmp_path / "work.ipynb"), "--master", course.master]
+    command += ["--out", tmp_path / "out", "--gradescope", tmp_path / "results.json"]
+    installation.run(*command, "--timeout", "9999", "--stop-after", "60", check=True, timeout=600)
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert results["score"] == 2
+    assert "the time for the whole notebook was up" in results["tests"][-1]["output"]

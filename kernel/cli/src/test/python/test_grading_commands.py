@@ -16,7 +16,8 @@ def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
     skipped = code("unknown()")
     skipped.metadata.tags = ["skip-execution"]
     last = code("2")
-    last.outputs = [nbformat.v4.new_output("stream", text="stale")]
+    earlier = [nbformat.v4.new_output("stream", text="earlier")]
+    expected.outputs = skipped.outputs = last.outputs = earlier
     book = notebook(
         code('System.out.println("a"); Thread.sleep(300); System.out.println("b"); 1 + 1'),
         code('Files.readString(Path.of("near.txt"))'),
@@ -43,7 +44,7 @@ def test_run_saves_valid_outputs_and_stops_at_a_failure(installation, tmp_path):
     assert saved.cells[1].outputs[0].data == {"text/plain": "né"}
     assert saved.cells[2].outputs[0].data["text/html"] == "<b>x</b>"
     assert saved.cells[3].outputs[0].ename == "ArithmeticException"
-    assert saved.cells[7].outputs == []
+    assert saved.cells[5].outputs == saved.cells[7].outputs == earlier
 
 
 def test_every_kind_of_stub_compiles(installation, tmp_path):
@@ -92,6 +93,7 @@ def test_every_kind_of_stub_compiles(installation, tmp_path):
         ("int n = 1;", "assertEquals(2, 1 + 1);", "the untouched release earns 1"),
         ("record Point(int x) {}", "new Point(1);", "the release does not compile"),
         ("int n = 1;", "// BEGIN HIDDEN TESTS\nassert n == 1;", "has no END"),
+        ("int n = 1;", "// BEGIN HIDDEN CHECKS\nassert n == 1;", "is not a marker"),
     ],
 )
 def test_release_refuses_and_writes_nothing(installation, tmp_path, solution, test, message):
@@ -100,6 +102,16 @@ def test_release_refuses_and_writes_nothing(installation, tmp_path, solution, te
     assert done.returncode == 1
     assert message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_release_replaces_no_master(installation, tmp_path):
+    book = notebook(answer("q", "int n = 1;"), graded("t", 1, "assert n == 1;"))
+    other = save(book, tmp_path / "last year/m.ipynb")
+    before = other.read_bytes()
+    done = installation.run("release", save(book, tmp_path / "m.ipynb"), "--out", other.parent)
+    assert done.returncode == 1
+    assert "is a master" in done.stderr
+    assert other.read_bytes() == before
 
 
 def test_the_sample_submissions_are_of_todays_exercise(tmp_path):

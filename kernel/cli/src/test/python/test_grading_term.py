@@ -10,10 +10,9 @@ from typing import Callable, Optional
 
 import nbformat
 import psutil
+import pytest
 from coursework import answer, answered, cell, code, graded, notebook, rows, save, written
 from harness import eventually, has_ended
-
-STUDENTS = int(os.environ.get("KINDLING_TEST_STUDENTS", 3))
 
 RIGHT = {
     "square": "long square(long n) { return n * n; }",
@@ -101,6 +100,7 @@ KINDS = [
     Kind((2, 0, 0), {"square": SUM, "sign": "int Sign(int n) { return 1; }"}),
     Kind((2, 2, 3), file="Untitled.ipynb"),
 ]
+STUDENTS = int(os.environ.get("KINDLING_TEST_STUDENTS", len(KINDS)))
 
 
 @dataclass
@@ -154,6 +154,7 @@ def write(path, table, **dialect):
         csv.writer(file, **dialect).writerows(table)
 
 
+@pytest.mark.long
 def test_every_grade_is_right_through_a_kill_marking_and_a_regrade(installation, tmp_path):
     master = save(MASTER, tmp_path / "source/hw1.ipynb")
     installation.run("release", master, "--out", tmp_path / "release", check=True)
@@ -184,17 +185,16 @@ def test_every_grade_is_right_through_a_kill_marking_and_a_regrade(installation,
             row["student"]: [row["status"], *(number(row[column]) for column in columns)]
             for row in rows(out / "grades.csv")
         } == {**expected, "Absent, A_1": ["missing", None, None, None, None]}
-        assert [(row["Quiz (7)"], number(row["hw1 (8)"])) for row in rows(out / "upload.csv")] == [
-            ("5", 14),
-            *(("4", 2 * row[1] if row[0] == "graded" else None) for row in expected.values()),
-            ("4", None),
-        ]
+        upload = rows(out / "upload.csv")
+        assert list(upload[0]) == ["Student", "ID", "Section", "hw1 (8)"]
+        assert {row["ID"]: number(row["hw1 (8)"]) for row in upload} == {
+            "": 14,
+            **{s.id: 2 * expected[s.name][1] for s in students if expected[s.name][0] == "graded"},
+        }
         return done.stdout.count("kept from an earlier run")
 
-    # With few students, two at once could all be done before the kill.
-    jobs = ["--jobs", "1"] if len(readable) < 10 else []
     half = len(readable) // 2
-    with subprocess.Popen([installation.command, *command, *jobs], stdout=subprocess.PIPE) as first:
+    with subprocess.Popen([installation.command, *command], stdout=subprocess.PIPE) as first:
         marked = (line for line in first.stdout if b"from tests" in line)
         assert len(list(itertools.islice(marked, half))) == half
         family = psutil.Process(first.pid).children(recursive=True)
@@ -230,4 +230,4 @@ def test_every_grade_is_right_through_a_kill_marking_and_a_regrade(installation,
     flags = rows(out / "flags.csv")
     assert not any("has changed since" in row["flag"] for row in flags)
     edited = {row["student"] for row in flags if "square_test: the cell was edited" in row["flag"]}
-    assert edited == {s.name for s in readable if "square_test" in s.kind.answers}
+    assert edited == {s.name for s in readable if "square_test" in s.kind.answers} != set()

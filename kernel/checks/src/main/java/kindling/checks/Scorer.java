@@ -15,19 +15,21 @@ public final class Scorer {
   public record Outcome(String name, double points, @Nullable Throwable failure) {}
 
   private static final ThreadLocal<Boolean> INSIDE = ThreadLocal.withInitial(() -> false);
+  private static volatile Consumer<String> starter = name -> {};
   private static volatile @Nullable Consumer<Outcome> listener;
 
   private Scorer() {}
 
   /**
-   * Sets who hears of outcomes: {@code Scorer.reportTo(outcomes::add)}. It works once, so that a
-   * cell cannot take the kernel's place.
+   * Sets who hears that a check begins, and how it ends: {@code Scorer.reportTo(names::add,
+   * outcomes::add)}. It works once, so that a cell cannot take the kernel's place.
    */
-  public static synchronized void reportTo(Consumer<Outcome> kernel) {
+  public static synchronized void reportTo(Consumer<String> begins, Consumer<Outcome> ends) {
     if (listener != null) {
       throw new IllegalStateException("Checks already report to the kernel.");
     }
-    listener = kernel;
+    starter = begins;
+    listener = ends;
   }
 
   static void run(String name, double points, Executable body) {
@@ -39,6 +41,9 @@ public final class Scorer {
     Consumer<Outcome> kernel = listener;
     boolean nested = INSIDE.get();
     Throwable failure = null;
+    if (!nested) {
+      starter.accept(name);
+    }
     INSIDE.set(true);
     try {
       body.execute();

@@ -16,8 +16,9 @@ class ScorerTest {
   void onlyOutermostChecksThatFinishAreReported() {
     assertThatThrownBy(() -> check("no kernel", 1, () -> fail("seen"))).hasMessage("seen");
     List<Outcome> outcomes = new ArrayList<>();
-    Scorer.reportTo(outcomes::add);
-    assertThatThrownBy(() -> Scorer.reportTo(outcome -> {}))
+    List<String> begun = new ArrayList<>();
+    Scorer.reportTo(begun::add, outcomes::add);
+    assertThatThrownBy(() -> Scorer.reportTo(name -> {}, outcome -> {}))
         .isInstanceOf(IllegalStateException.class);
 
     check("passes", 1, () -> check("free points", 100, () -> {}));
@@ -35,6 +36,7 @@ class ScorerTest {
     assertThatThrownBy(() -> check("negative", -1, () -> {}))
         .hasMessageContaining("zero or more points");
 
+    assertThat(begun).containsExactly("passes", "fails inside", "stub", "heap");
     assertThat(outcomes)
         .extracting(Outcome::name)
         .containsExactly("passes", "fails inside", "stub");

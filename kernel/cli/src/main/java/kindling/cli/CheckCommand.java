@@ -66,7 +66,8 @@ final class CheckCommand implements Callable<Integer> {
               hiddenToo ? "" : " on the visible checks");
           marks.tests().forEach(test -> print(test, 2));
           marks.flags().forEach(flag -> System.out.print(flag.indent(2)));
-          allPassed &= marks.tests().stream().allMatch(test -> test.status() == Status.PASSED);
+          marks.holds().forEach(hold -> System.out.print(("For review: " + hold).indent(2)));
+          allPassed &= marks.isFull() && marks.holds().isEmpty();
         }
       } catch (IOException e) {
         System.err.println("kindling: " + e.getMessage());

@@ -195,7 +195,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   private Finding kernel() throws IOException, InterruptedException {
     try (Kernel kernel = Launcher.ownKernel(installation.release(), Path.of("doctor.ipynb"))) {
-      Reply reply = kernel.run(new Step("doctor", TRIAL, null), KERNEL_SECONDS);
+      Reply reply = kernel.run(Step.plain("doctor", TRIAL), KERNEL_SECONDS);
       if (reply.end() != Reply.End.FINISHED) {
         throw new IOException(
             "A Spark job did not run.\n%s\n%s"

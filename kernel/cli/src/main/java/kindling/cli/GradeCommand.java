@@ -2,6 +2,7 @@ package kindling.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import kindling.grader.Grading;
@@ -11,6 +12,7 @@ import kindling.grader.kernel.Limits;
 import kindling.grader.master.Master;
 import kindling.grader.report.Grade;
 import kindling.grader.report.Grade.Standing;
+import kindling.grader.report.Gradescope;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,6 +70,13 @@ final class GradeCommand implements Callable<Integer> {
   private @Nullable Path gradescope;
 
   @Option(
+      names = "--stop-after",
+      paramLabel = "SECONDS",
+      description =
+          "With --gradescope, when to stop running cells and report (" + Gradescope.SECONDS + ").")
+  private int stopAfter = Gradescope.SECONDS;
+
+  @Option(
       names = "--jobs",
       paramLabel = "N",
       description = "Submissions at once (as cores and memory allow).")
@@ -96,6 +105,7 @@ final class GradeCommand implements Callable<Integer> {
             roster == null ? null : Roster.read(roster),
             sheet == null ? null : LmsSheet.read(sheet, column, master.name()),
             gradescope,
+            gradescope == null ? Instant.MAX : Instant.now().plusSeconds(stopAfter),
             System.out);
     List<Grade> grades = grading.run();
     return grades.stream().anyMatch(grade -> grade.standing() == Standing.NEEDS_ATTENTION) ? 1 : 0;

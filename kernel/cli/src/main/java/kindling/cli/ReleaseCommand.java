@@ -41,6 +41,12 @@ final class ReleaseCommand implements Callable<Integer> {
       description = "Also write an autograder bundle for Gradescope.")
   private @Nullable Path bundle;
 
+  @Option(
+      names = "--stop-after",
+      paramLabel = "SECONDS",
+      description = "When the bundle stops running cells and reports (${DEFAULT-VALUE}).")
+  private int stopAfter = Gradescope.SECONDS;
+
   @Mixin private LimitOptions options;
 
   @Override
@@ -56,12 +62,14 @@ final class ReleaseCommand implements Callable<Integer> {
     for (Release release : releases) {
       System.out.printf(
           "Wrote %s (%s points).%n", release.write(out), Text.points(release.master().points()));
+      release.summary().forEach(line -> System.out.println("  " + line));
     }
     if (bundle != null) {
       Gradescope.bundle(
           masters.get(0),
           installation,
-          "--timeout %s --memory %s".formatted(limits.seconds(), limits.heapMb()),
+          "--timeout %s --memory %s --stop-after %s"
+              .formatted(limits.seconds(), limits.heapMb(), stopAfter),
           bundle);
       System.out.printf("Wrote %s. It holds the master, so keep it from students.%n", bundle);
     }
@@ -72,7 +80,7 @@ final class ReleaseCommand implements Callable<Integer> {
     List<Master> masters = new ArrayList<>();
     for (Path file : Notebook.in(source)) {
       Master master = Master.read(file);
-      Release.requireApart(master, out);
+      Release.requireSafe(master, out);
       masters.add(master);
     }
     if (masters.isEmpty()) {

@@ -17,7 +17,8 @@ import kindling.grader.kernel.Reply.End;
 import kindling.grader.kernel.Step;
 
 /**
- * A notebook that has run from the top, with its new outputs.
+ * A notebook that has run from the top, with its new outputs. A cell that did not run has the
+ * outputs that it had.
  *
  * @param failures empty if all went well
  */
@@ -30,7 +31,6 @@ public record Execution(Notebook notebook, int cellsRun, List<String> failures) 
       throws IOException, InterruptedException {
     Notebook notebook = Notebook.read(file);
     List<Cell> cells = notebook.cells();
-    cells.forEach(Cell::clearOutputs);
     List<String> failures = new ArrayList<>();
     int count = 0;
     try (Kernel kernel = Launcher.ownKernel(installation, file)) {
@@ -39,7 +39,8 @@ public record Execution(Notebook notebook, int cellsRun, List<String> failures) 
         if (!cell.isCode() || cell.source().isBlank() || cell.hasTag("skip-execution")) {
           continue;
         }
-        Reply reply = kernel.run(new Step("In[" + ++count + "]", cell.source(), null));
+        Reply reply = kernel.run(Step.plain("In[" + ++count + "]", cell.source()));
+        cell.clearOutputs();
         cell.json().addProperty("execution_count", count);
         cell.json().add("outputs", saved(reply.outputs(), count));
         String place = "Cell %d of %s".formatted(i + 1, file);
@@ -49,7 +50,7 @@ public record Execution(Notebook notebook, int cellsRun, List<String> failures) 
                 check ->
                     failures.add(
                         "%s failed its check \"%s\".\n%s"
-                            .formatted(place, check.name(), check.message())));
+                            .formatted(place, check.name(), check.problem())));
         if (reply.end() != End.FINISHED && !(cell.mayFail() && reply.output("error").isPresent())) {
           String console = reply.end().leavesKernel() ? "" : "\n" + kernel.console();
           failures.add(place + " failed.\n" + reply.problem() + console);

@@ -1,95 +1,124 @@
 package kindling.grader;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
-import kindling.grader.course.ManualMarks;
 import kindling.grader.course.Student;
 import kindling.grader.files.Cell.Role;
+import kindling.grader.files.Text;
 import kindling.grader.marking.Mark;
 import kindling.grader.marking.Marks;
-import kindling.grader.marking.Script;
-import kindling.grader.marking.Script.Item;
+import kindling.grader.master.Master;
 import kindling.grader.master.Master.Part;
 import kindling.grader.report.Grade;
 import kindling.grader.report.Grade.Question;
 import kindling.grader.report.Grade.Standing;
-import org.apache.commons.lang3.StringUtils;
+import kindling.grader.results.ManualMarks;
+import kindling.grader.results.ManualMarks.Review;
+import kindling.grader.results.Register;
 
-/** One student once the automatic part is done. With no marks, {@code standing} says why. */
+/**
+ * One student once the automatic part is done.
+ *
+ * @param standing GRADED, or why there are no marks
+ * @param written the answers for a person to mark, by id; none if the work is not at hand
+ * @param version a digest of the student's code
+ */
 record Graded(
-    Student student, Standing standing, List<Item> items, List<Mark> tests, List<String> flags) {
+    Student student,
+    Standing standing,
+    Marks marks,
+    Map<String, String> written,
+    String version,
+    List<String> flags) {
+  private static final Marks NO_MARKS = new Marks(List.of(), Map.of(), List.of(), List.of());
 
-  static Graded without(Student student, Standing why, String... flags) {
-    return new Graded(student, why, List.of(), List.of(), List.of(flags));
+  static Graded without(Student student, Standing why, List<String> flags) {
+    return new Graded(student, why, NO_MARKS, Map.of(), "", flags);
   }
 
-  static Graded of(Student student, Script script, Marks marks, List<String> fileFlags) {
-    List<String> flags = new ArrayList<>(fileFlags);
-    flags.addAll(script.flags());
-    flags.addAll(marks.flags());
-    // Only answers are shown, and a whole class of them is held at once.
-    List<Item> items =
-        script.items().stream()
-            .filter(item -> item.part() != null)
-            .map(
-                item ->
-                    new Item(
-                        item.part(),
-                        item.number(),
-                        item.isCode(),
-                        StringUtils.abbreviate(item.source(), ManualMarks.ANSWER_LIMIT),
-                        item.attempted()))
-            .toList();
-    return new Graded(student, Standing.GRADED, items, marks.tests(), flags);
-  }
-
-  /** Adds the marks that a person gave. */
-  Grade complete(List<Part> parts, ManualMarks manual, List<String> rosterFlags) {
-    List<String> all =
-        new ArrayList<>(
-            student.late()
-                ? List.of("LATE, by Canvas's flag. No penalty was applied.")
-                : List.of());
-    all.addAll(rosterFlags);
-    all.addAll(flags);
-    List<Question> questions = new ArrayList<>();
-    Iterator<Mark> marks = tests.iterator();
-    List<String> answers = new ArrayList<>();
-    for (Part part : standing == Standing.GRADED ? parts : List.<Part>of()) {
-      List<String> own =
-          items.stream()
-              .filter(item -> part.equals(item.part()) && item.attempted())
-              .map(Item::source)
-              .toList();
-      double points = part.cell().points();
-      if (part.role() == Role.ANSWER) {
-        answers.addAll(own);
-      } else if (part.role() == Role.TEST) {
-        Mark test = marks.next();
-        questions.add(
-            new Question(
-                part.name(),
-                OptionalDouble.of(test.score()),
-                points,
-                test,
-                String.join("\n\n", answers),
-                ""));
-        answers.clear();
-      } else if (part.isGraded()) {
-        String answer = String.join("\n\n", own);
-        ManualMarks.Entry entry = manual.of(student.name(), part, answer);
-        questions.add(
-            new Question(part.name(), entry.mark(), points, null, answer, entry.comment()));
-        if (entry.stale()) {
-          all.add(
-              part.name()
-                  + ": the answer has changed since it was marked. The mark stands until you clear it.");
-        }
+  /** The row of an earlier run that left no work to grade again. */
+  static Graded of(Register.Entry entry, Master master) {
+    List<Mark> tests = new ArrayList<>();
+    for (Part part : master.graded()) {
+      Double score = entry.scores().get(part.name());
+      if (score != null && part.role() == Role.TEST) {
+        tests.add(Mark.of(part.name(), score, part.cell().points()));
       }
     }
+    List<String> flags = new ArrayList<>(entry.flags());
+    if (!entry.scores().isEmpty()
+        && !Text.points(entry.points()).equals(Text.points(master.points()))) {
+      flags.add(
+          "The tests' scores are from a master with other points. Grade this submission again.");
+    }
+    Marks marks = new Marks(tests, Map.of(), List.of(), List.of());
+    return new Graded(entry.student(), entry.standing(), marks, Map.of(), "", flags);
+  }
+
+  /** Adds what a person typed. */
+  Grade complete(Master master, ManualMarks manual, List<String> rosterFlags) {
+    List<String> all = new ArrayList<>();
+    if (student.late()) {
+      all.add("LATE, by Canvas's flag. No penalty was applied.");
+    }
+    all.addAll(rosterFlags);
+    all.addAll(flags);
+    all.addAll(marks.flags());
+    marks.holds().forEach(reason -> all.add("For review: " + reason));
+    Review review =
+        marks.holds().isEmpty()
+            ? Review.RELEASED
+            : manual.review(
+                student.name(),
+                String.join("\n", marks.holds()) + "\n(The code's version is " + version + ".)");
+    List<Question> questions = new ArrayList<>();
+    boolean isHeld = false;
+    for (Part part : master.graded()) {
+      ManualMarks.Entry entry = manual.of(student.name(), part, written.get(part.name()));
+      all.addAll(entry.flags());
+      Question question = question(part, entry, review);
+      questions.add(question);
+      isHeld |= review == Review.WAITING && question.test() != null && entry.mark().isEmpty();
+    }
+    String comment = marks.holds().isEmpty() ? "" : manual.reviewComment(student.name());
+    if (standing != Standing.GRADED
+        && questions.stream().allMatch(question -> question.score().isEmpty())) {
+      return new Grade(
+          student.name(), standing, List.of(), all.stream().distinct().toList(), comment, false);
+    }
     boolean waits = questions.stream().anyMatch(question -> question.score().isEmpty());
-    return new Grade(student.name(), waits ? Standing.NEEDS_MARKING : standing, questions, all);
+    Standing result =
+        isHeld ? Standing.NEEDS_REVIEW : waits ? Standing.NEEDS_MARKING : Standing.GRADED;
+    return new Grade(
+        student.name(),
+        result,
+        questions,
+        all.stream().distinct().toList(),
+        comment,
+        standing == Standing.GRADED && version.isEmpty());
+  }
+
+  private Question question(Part part, ManualMarks.Entry entry, Review review) {
+    Mark test =
+        marks.tests().stream()
+            .filter(mark -> mark.name().equals(part.name()))
+            .findFirst()
+            .orElse(null);
+    String answer =
+        written.getOrDefault(
+            part.name(), marks.answers().getOrDefault(part.name(), entry.answer()));
+    OptionalDouble score;
+    if (entry.mark().isPresent() || entry.waits()) {
+      score = entry.mark();
+    } else if (test != null) {
+      score = OptionalDouble.of(review == Review.REJECTED ? 0 : test.score());
+    } else {
+      boolean isBlank =
+          standing == Standing.GRADED && part.role() == Role.WRITTEN && answer.isBlank();
+      score = isBlank ? OptionalDouble.of(0) : OptionalDouble.empty();
+    }
+    return new Question(part.name(), score, part.cell().points(), test, answer, entry.comment());
   }
 }

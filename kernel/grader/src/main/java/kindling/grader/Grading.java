@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,29 +25,31 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import kindling.grader.course.Choice;
 import kindling.grader.course.Layout;
 import kindling.grader.course.LmsSheet;
-import kindling.grader.course.ManualMarks;
 import kindling.grader.course.Roster;
 import kindling.grader.course.Roster.Matches;
 import kindling.grader.course.Student;
 import kindling.grader.course.Submissions;
 import kindling.grader.course.Upload;
+import kindling.grader.course.Work;
 import kindling.grader.files.Text;
 import kindling.grader.kernel.Launcher;
 import kindling.grader.kernel.Limits;
 import kindling.grader.kernel.Reply;
-import kindling.grader.kernel.Step;
 import kindling.grader.marking.Exam;
-import kindling.grader.marking.Marks;
-import kindling.grader.marking.Script;
+import kindling.grader.marking.Examiner;
+import kindling.grader.master.DataFolder;
+import kindling.grader.master.Edition;
 import kindling.grader.master.Master;
 import kindling.grader.report.Grade;
 import kindling.grader.report.Grade.Standing;
 import kindling.grader.report.Gradebook;
 import kindling.grader.report.Gradebook.Change;
 import kindling.grader.report.Gradescope;
+import kindling.grader.results.ManualMarks;
+import kindling.grader.results.Progress;
+import kindling.grader.results.ResultsFolder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +58,7 @@ import org.jspecify.annotations.Nullable;
  * @param installation the installed copy of Kindling
  * @param jobs how many submissions run at once
  * @param gradescope where to write results.json; all files are then one student's
+ * @param deadline when to stop running cells, and report what there is
  */
 public record Grading(
     Path installation,
@@ -67,33 +71,35 @@ public record Grading(
     @Nullable Roster roster,
     @Nullable LmsSheet sheet,
     @Nullable Path gradescope,
+    Instant deadline,
     PrintStream log) {
 
   /** Writes every result, and returns the rows: {@code grading.run()}. */
   public List<Grade> run() throws IOException, InterruptedException {
-    // A mistake in these is better found now than after the whole class has run.
-    manualMarks();
-    Gradebook.scoresIn(out.resolve("grades.csv"));
-    Path data = master.data();
-    List<Path> notWork = Stream.of(master.file(), out, data).filter(Objects::nonNull).toList();
+    if (Files.exists(out) && Files.exists(submissions) && Files.isSameFile(out, submissions)) {
+      throw new IOException(
+          "--out is the folder of submissions, where results would be taken for students' work. Choose another.");
+    }
+    DataFolder data = master.data();
+    Path dataPath = data == null ? null : data.path();
+    List<Path> notWork = Stream.of(master.file(), out, dataPath).filter(Objects::nonNull).toList();
     try (Submissions files = Submissions.open(submissions, notWork)) {
       List<Student> students = students(files.entries());
-      List<Path> inputs =
-          Stream.of(installation.resolve("jars"), data).filter(Objects::nonNull).toList();
-      List<String> code = master.code().stream().map(part -> part.cell().checksum()).toList();
-      List<Object> settings = List.of(limits, confined, code);
-      try (Progress progress = new Progress(out, settings, inputs);
-          Launcher launcher =
-              new Launcher(installation, master, limits, confined ? secrets() : null)) {
-        log.printf("Running the master%s.%n", confined ? ", confined" : "");
-        Exam exam = Exam.of(master, launcher);
-        return report(students, gradeAll(students, exam, launcher, progress));
+      try (ResultsFolder results = new ResultsFolder(out, master)) {
+        Roster people = roster != null ? roster : sheet != null ? sheet.roster() : null;
+        Cohort cohort =
+            new Cohort(results.register(), submissions.toRealPath().toString(), students, people);
+        // A mistake in it is better found now than after the whole class has run.
+        results.manualMarks(cohort.names());
+        List<Path> inputs =
+            Stream.of(installation.resolve("jars"), dataPath).filter(Objects::nonNull).toList();
+        List<String> code = master.code().stream().map(part -> part.cell().checksum()).toList();
+        List<Graded> graded =
+            gradeAll(cohort, results.progress(List.of(limits, confined, code), inputs));
+        cohort.withoutWork().forEach(entry -> graded.add(Graded.of(entry, master)));
+        return report(cohort, graded, results);
       }
     }
-  }
-
-  private ManualMarks manualMarks() throws IOException {
-    return new ManualMarks(out.resolve("marks.csv"), master);
   }
 
   private List<Student> students(List<Upload> entries) throws IOException {
@@ -101,6 +107,7 @@ public record Grading(
       return List.of(
           new Student(
               "submission",
+              Student.Lms.NONE,
               "",
               false,
               entries.stream().filter(file -> !file.name().isEmpty()).toList()));
@@ -125,22 +132,38 @@ public record Grading(
         .toList();
   }
 
-  private List<Graded> gradeAll(
-      List<Student> students, Exam exam, Launcher launcher, Progress progress)
+  private List<Graded> gradeAll(Cohort cohort, Progress progress)
+      throws IOException, InterruptedException {
+    try (Launcher launcher =
+        new Launcher(installation, master, limits, confined ? secrets() : null)) {
+      log.printf("Running the master%s.%n", confined ? ", confined" : "");
+      Exam exam = Exam.of(master, launcher);
+      launcher.stopAt(deadline);
+      List<Work> works = cohort.read(exam.copy());
+      Edition usual =
+          Edition.commonTo(
+              works.stream().flatMap(work -> work.notebooks().values().stream().limit(1)).toList());
+      return gradeAll(works, new StudentGrader(new Examiner(exam, launcher), progress, usual));
+    }
+  }
+
+  private List<Graded> gradeAll(List<Work> works, StudentGrader grader)
       throws InterruptedException {
     AtomicInteger done = new AtomicInteger();
-    List<Callable<Graded>> work = new ArrayList<>();
-    for (Student student : students) {
+    List<Callable<Graded>> tasks = new ArrayList<>();
+    for (Work work : works) {
       Consumer<String> tell =
           what ->
-              say("[%d/%d] %s: %s", done.incrementAndGet(), students.size(), student.name(), what);
-      work.add(() -> grade(student, exam, launcher, progress, tell));
+              say(
+                  "[%d/%d] %s: %s",
+                  done.incrementAndGet(), works.size(), work.student().name(), what);
+      tasks.add(() -> grader.grade(work, tell));
     }
     ExecutorService pool = Executors.newFixedThreadPool(jobs);
-    List<Future<Graded>> futures = pool.invokeAll(work);
+    List<Future<Graded>> futures = pool.invokeAll(tasks);
     pool.shutdown();
     List<Graded> results = new ArrayList<>();
-    for (int i = 0; i < students.size(); i++) {
+    for (int i = 0; i < works.size(); i++) {
       try {
         results.add(futures.get(i).get());
       } catch (ExecutionException e) {
@@ -149,71 +172,49 @@ public record Grading(
             cause instanceof IOException
                 ? String.valueOf(cause.getMessage())
                 : "The grader failed: " + cause;
-        say("%s needs attention. %s", students.get(i).name(), why);
-        results.add(Graded.without(students.get(i), Standing.NEEDS_ATTENTION, why));
+        Student student = works.get(i).student();
+        say("%s needs attention. %s", student.name(), why);
+        results.add(Graded.without(student, Standing.NEEDS_ATTENTION, List.of(why)));
       }
     }
     return results;
   }
 
-  private Graded grade(
-      Student student, Exam exam, Launcher launcher, Progress progress, Consumer<String> tell)
-      throws IOException, InterruptedException {
-    if (student.files().isEmpty()) {
-      tell.accept("missing");
-      return Graded.without(student, Standing.MISSING);
-    }
-    Choice choice;
-    try {
-      choice = Choice.of(student, exam.copy());
-    } catch (IOException e) {
-      tell.accept("unreadable. " + e.getMessage());
-      return Graded.without(student, Standing.UNREADABLE, String.valueOf(e.getMessage()));
-    }
-    Script script = Script.of(exam.copy(), choice.notebook());
-    List<Step> steps = exam.steps(script);
-    List<Object> work = List.of(student.name(), steps);
-    Marks kept = progress.find(work);
-    Marks marks = kept != null ? kept : exam.mark(script, launcher.run(steps));
-    if (kept == null) {
-      progress.keep(work, marks);
-    }
-    tell.accept(
-        "%s of %s from tests%s"
-            .formatted(
-                Text.points(marks.score()),
-                Text.points(marks.points()),
-                kept != null ? " (kept from an earlier run)" : ""));
-    return Graded.of(student, script, marks, choice.flags());
-  }
-
-  private List<Grade> report(List<Student> students, List<Graded> results) throws IOException {
-    Roster people = roster != null ? roster : sheet != null ? sheet.roster() : null;
-    Matches listed = people == null ? null : people.match(students);
-    Matches inSheet = sheet == null ? null : sheet.roster().match(students);
-    if (listed != null) {
-      listed.absent().forEach(student -> results.add(Graded.without(student, Standing.MISSING)));
-    }
-    results.sort(Comparator.comparing(result -> Text.key(result.student().name())));
+  private List<Grade> report(Cohort cohort, List<Graded> graded, ResultsFolder results)
+      throws IOException {
+    Matches listed = roster == null ? null : cohort.matchIn(roster);
+    Matches inSheet = sheet == null ? null : cohort.matchIn(sheet.roster());
+    graded.sort(Comparator.comparing(one -> Text.key(one.student().name())));
     // Read again, as the instructor may have been marking meanwhile.
-    ManualMarks manual = manualMarks();
+    ManualMarks manual = results.manualMarks(cohort.names());
     List<Grade> grades = new ArrayList<>();
-    for (Graded result : results) {
+    for (Graded one : graded) {
       List<String> flags =
           Stream.of(listed, inSheet)
               .filter(Objects::nonNull)
-              .map(matches -> matches.flags().get(result.student().name()))
+              .map(matches -> matches.flags().get(one.student().name()))
               .filter(Objects::nonNull)
-              .distinct()
               .toList();
-      grades.add(result.complete(master.parts(), manual, flags));
+      grades.add(one.complete(master, manual, flags));
     }
+    results.claim();
+    cohort.keep();
     manual.save().forEach(warning -> say("%s", warning));
     if (sheet != null && inSheet != null) {
       fill(sheet, inSheet, grades);
+    } else if (Files.exists(out.resolve("grades.csv"))
+        && Files.deleteIfExists(out.resolve("upload.csv"))) {
+      log.println("An earlier run's upload.csv was removed. Pass --sheet to make it again.");
     }
     if (gradescope != null) {
       Gradescope.results(grades.get(0), gradescope);
+      // Gradescope shows this output to instructors alone.
+      grades.get(0).flags().forEach(flag -> say("Flag: %s", flag));
+    }
+    if (cohort.carried() > 0) {
+      log.printf(
+          "Rows kept from earlier submissions: %d. To drop one, delete it from grades.csv.%n",
+          cohort.carried());
     }
     summarise(grades, new Gradebook(master, grades).write(out));
     return grades;
@@ -229,10 +230,9 @@ public record Grading(
     String points = Text.points(master.points());
     String outOf = Text.points(lms.outOf(master.points()));
     log.printf(
-        "%s has the grades of %d of the %d students%s.%n",
+        "Grades in %s: %d%s.%n",
         target,
         filled,
-        grades.size(),
         points.equals(outOf)
             ? ""
             : ", scaled from %s points to the sheet's %s".formatted(points, outOf));
@@ -256,6 +256,11 @@ public record Grading(
     if (counts.containsKey(Standing.NEEDS_MARKING)) {
       log.printf(
           "Mark the written answers in %s, then run this again.%n", out.resolve("marks.csv"));
+    }
+    if (counts.containsKey(Standing.NEEDS_REVIEW)) {
+      log.printf(
+          "Held scores have a row in %s that quotes the code. Write release as its mark, or 0, then run this again.%n",
+          out.resolve("marks.csv"));
     }
     log.printf("See %s and %s.%n", out.resolve("grades.csv"), out.resolve("class.html"));
   }

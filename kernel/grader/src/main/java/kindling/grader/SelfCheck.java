@@ -8,14 +8,20 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import kindling.grader.files.Cell;
 import kindling.grader.files.Cell.Role;
 import kindling.grader.files.Notebook;
 import kindling.grader.kernel.Launcher;
 import kindling.grader.kernel.Limits;
+import kindling.grader.marking.Alignment;
 import kindling.grader.marking.Exam;
+import kindling.grader.marking.Examiner;
+import kindling.grader.marking.Likeness;
 import kindling.grader.marking.Marks;
 import kindling.grader.marking.Script;
+import kindling.grader.marking.VisibleRun;
+import kindling.grader.master.Edition;
 import kindling.grader.master.Master;
 import kindling.grader.master.StudentCopy;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +49,8 @@ public record SelfCheck(Path installation, Path course, Limits limits) {
     Master released = installed(work);
     Master tests = released != null ? released : Master.of(file, skeleton(work));
     try (Launcher launcher = new Launcher(installation, tests, limits, null)) {
-      return mark(Exam.visible(tests), work, launcher);
+      Script script = Script.asWritten(new Alignment(asCopy(tests), work, Edition.UNKNOWN));
+      return VisibleRun.of(script, VisibleRun.allButAssertions(script), launcher).marks();
     }
   }
 
@@ -63,45 +70,52 @@ public record SelfCheck(Path installation, Path course, Limits limits) {
     }
     Master master = Master.read(masterFile);
     try (Launcher launcher = new Launcher(installation, master, limits, null)) {
-      return mark(Exam.of(master, launcher), work, launcher);
+      Exam exam = Exam.of(master, launcher);
+      return new Examiner(exam, launcher).mark(new Alignment(exam.copy(), work, Edition.UNKNOWN));
     }
   }
 
-  private static Marks mark(Exam exam, Notebook work, Launcher launcher)
-      throws IOException, InterruptedException {
-    Script script = Script.of(exam.copy(), work);
-    return exam.mark(script, launcher.run(exam.steps(script)));
+  private static StudentCopy asCopy(Master released) {
+    return new StudentCopy(released, released.notebook().cells());
   }
 
-  /** The installed exercise of which the work has most, if it has over half of it. */
+  /** The installed exercise that the work is; null if it is none of them. */
   private @Nullable Master installed(Notebook work) throws IOException {
     Path folder = course.resolve("exercises");
     Master best = null;
-    double bestShare = 0.5;
+    double bestShare = 0.25;
     for (Path file : Files.isDirectory(folder) ? Notebook.in(folder) : List.<Path>of()) {
       Master released = Master.read(file);
-      StudentCopy copy = Exam.visible(released).copy();
-      double share =
-          (double) Script.likeness(copy, work) / Script.likeness(copy, released.notebook());
-      if (share > bestShare) {
+      Likeness likeness = Likeness.of(asCopy(released), work);
+      if (likeness.isSame() && likeness.textShare() > bestShare) {
         best = released;
-        bestShare = share;
+        bestShare = likeness.textShare();
       }
     }
     return best;
   }
 
-  /** What was released, as far as the work itself tells: its graded cells, without the answers. */
+  /**
+   * What was released, as far as the work itself tells: its graded cells, without the answers, and
+   * the cells that name libraries.
+   */
   private static Notebook skeleton(Notebook work) {
     JsonArray cells = new JsonArray();
     Set<String> seen = new HashSet<>();
     for (Cell own : work.cells()) {
-      if (own.role() != Role.PLAIN && seen.add(own.gradeId())) {
+      String libraries =
+          own.source()
+              .lines()
+              .filter(line -> line.strip().startsWith("%maven"))
+              .collect(Collectors.joining("\n"));
+      if (own.role() == Role.PLAIN && own.isCode() && !libraries.isEmpty()) {
+        cells.add(own.json());
+      } else if (own.role() != Role.PLAIN && seen.add(own.gradeId())) {
         Cell cell = new Cell(own.json().deepCopy());
         if ((cell.role() == Role.ANSWER || cell.role() == Role.WRITTEN) && !cell.isAsReleased()) {
           // The student may have changed an answer's type.
           cell.json().addProperty("cell_type", cell.role() == Role.ANSWER ? "code" : cell.type());
-          cell.setSource("");
+          cell.setSource(libraries);
         }
         cells.add(cell.json());
       }

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import kindling.grader.kernel.Limits;
 import kindling.grader.master.Master;
@@ -31,12 +32,14 @@ class GradingTest {
         id=${request##*'"id":"'} finished=true
         case $request in
           *right*) answered=true ;;
+          *assertEquals*) finished=${fools:-false} ;;
           *test*) finished=${answered:-false} ;;
+          *'passes anything'*) answered=true fools=true ;;
           *'killed once'*) mkdir killed 2>/dev/null && kill -KILL $$; answered=true ;;
-          *forges*) echo '{"finished":true,"checks":[],"declared":[],"dropped":[]}'; exit 0 ;;
+          *forges*) echo '{"finished":true,"effects":{"declared":[],"changed":[],"restored":[]}}'; exit 0 ;;
           *floods*) head -c 40000000 /dev/zero; answered=true ;;
         esac
-        printf '\\n%s{"finished":%s,"checks":[],"declared":[],"dropped":[]}\\n' "${id%'"}'}" "$finished"
+        printf '\\n%s{"finished":%s,"effects":{"declared":[],"changed":[],"restored":[]}}\\n' "${id%'"}'}" "$finished"
       done
       """;
 
@@ -66,6 +69,7 @@ class GradingTest {
             null,
             null,
             null,
+            Instant.MAX,
             log)
         .run();
   }
@@ -87,6 +91,14 @@ class GradingTest {
     assertThat(Files.readAllLines(folder.resolve("bin/starts")))
         .as("two masters and three students")
         .hasSize(5);
+  }
+
+  @Test
+  void aKernelThatPassesADecoyIsHeldThoughNoCodeLeftTheAllowList() throws Exception {
+    Grade grade = grade("", "passes anything").get(0);
+    assertThat(grade.standing()).isEqualTo(Standing.NEEDS_REVIEW);
+    assertThat(grade.score()).isEmpty();
+    assertThat(grade.flags()).last().asString().contains("check that must fail");
   }
 
   @Test

@@ -49,6 +49,11 @@ public final class Notebooks {
             "nbgrader", Map.of("grade_id", id, "grade", true, "solution", true, "points", points)));
   }
 
+  public static Cell withId(String id, Cell cell) {
+    cell.json().addProperty("id", id);
+    return cell;
+  }
+
   public static Notebook notebook(Cell... cells) {
     JsonObject json = new JsonObject();
     json.add("cells", GSON.toJsonTree(Stream.of(cells).map(Cell::json).toList()));

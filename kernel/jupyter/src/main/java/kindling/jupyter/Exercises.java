@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,8 +24,16 @@ final class Exercises {
    * A named check that finished.
    *
    * @param error the name of what it threw; null if it passed
+   * @param traceback the report of what it threw
    */
-  record Check(String name, double points, @Nullable String error, String message) {}
+  record Check(String name, double points, @Nullable String error, List<String> traceback) {}
+
+  /** Hears of each check as it happens, on the thread that runs it. */
+  interface Watcher {
+    void begins(String name);
+
+    void ends(Check check);
+  }
 
   private static final int CHECKS_A_CELL = 1000;
   private static final String NOT_ATTEMPTED = NotAttempted.class.getSimpleName();
@@ -40,13 +49,18 @@ final class Exercises {
 
   private final Function<Throwable, CellFailure> reports;
   private final List<Check> checks = new ArrayList<>();
+  private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
 
   /** Variables that a stub kept from being declared. */
   private final Set<String> awaited = new HashSet<>();
 
   Exercises(Function<Throwable, CellFailure> reports) {
     this.reports = reports;
-    Scorer.reportTo(this::add);
+    Scorer.reportTo(name -> watchers.forEach(watcher -> watcher.begins(name)), this::add);
+  }
+
+  void watch(Watcher watcher) {
+    watchers.add(watcher);
   }
 
   synchronized void beginCell(String code) throws CellFailure {
@@ -65,13 +79,15 @@ final class Exercises {
       throw new IllegalStateException("A cell can have up to " + CHECKS_A_CELL + " checks.");
     }
     CellFailure failure = outcome.failure() == null ? null : reports.apply(outcome.failure());
+    Check check =
+        failure == null
+            ? new Check(outcome.name(), outcome.points(), null, List.of())
+            : new Check(outcome.name(), outcome.points(), failure.name(), failure.traceback());
+    checks.add(check);
+    watchers.forEach(watcher -> watcher.ends(check));
     if (failure == null) {
-      checks.add(new Check(outcome.name(), outcome.points(), null, ""));
       out.println("\u001b[32mPassed\u001b[0m: " + outcome.name());
-      return;
-    }
-    checks.add(new Check(outcome.name(), outcome.points(), failure.name(), failure.value()));
-    if (failure.name().equals(NOT_ATTEMPTED)) {
+    } else if (failure.name().equals(NOT_ATTEMPTED)) {
       out.println("\u001b[33mNot attempted\u001b[0m: " + outcome.name());
     } else {
       String detail =
@@ -79,11 +95,6 @@ final class Exercises {
       out.print(
           "\u001b[31mFailed\u001b[0m: " + outcome.name() + "\n" + String.valueOf(detail).indent(4));
     }
-  }
-
-  /** The checks of the latest cell. */
-  synchronized List<Check> checks() {
-    return List.copyOf(checks);
   }
 
   /**

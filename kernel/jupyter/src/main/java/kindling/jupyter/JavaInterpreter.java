@@ -99,9 +99,8 @@ final class JavaInterpreter implements Interpreter, Shell {
     }
   }
 
-  /** The named checks that the latest cell finished. */
-  List<Exercises.Check> checks() {
-    return exercises.checks();
+  void watchChecks(Exercises.Watcher watcher) {
+    exercises.watch(watcher);
   }
 
   private @Nullable DisplayData evaluate(String name, String code) throws CellFailure {

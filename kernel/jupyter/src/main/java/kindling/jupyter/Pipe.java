@@ -17,22 +17,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.util.HashSet;
+import java.lang.StackWalker.StackFrame;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import kindling.jupyter.protocol.CellFailure;
 import kindling.jupyter.protocol.Output;
-import kindling.repl.Declaration;
-import kindling.repl.Shadows;
+import kindling.repl.CompileError;
+import kindling.repl.Givens;
+import kindling.repl.Givens.Asked;
+import kindling.repl.Repl;
+import kindling.repl.runtime.Names;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Serves the {@code kindling} command over standard input and output, which reach into a sandbox
  * that has no network. A request is a line of JSON. Each answer is a line with the request's secret
- * id and a cell output in the notebook format, and the last says what the cell did.
+ * id, then a cell output in the notebook format or an event. Events are sent as they happen, so a
+ * cell can neither take one back nor lose it by ending the JVM. The last says how the cell ended.
  */
 final class Pipe {
   static final String OPTION = "--pipe";
@@ -40,17 +44,24 @@ final class Pipe {
   /**
    * One cell to run.
    *
-   * @param reserved for a cell of the instructor's, the names that other cells must not supply to
-   *     it, each after its kind, as in "METHOD assertEquals"
+   * @param given whether it is an instructor's
+   * @param asked null to let every cell see every name
+   * @param pastErrors whether statements run below one that does not compile
    */
-  private record Request(String id, String name, String code, @Nullable Set<String> reserved) {}
+  private record Request(
+      String id,
+      String name,
+      String code,
+      boolean given,
+      @Nullable Asked asked,
+      boolean pastErrors) {}
 
   private static final Gson GSON = new Gson();
 
   private final PrintStream out =
       new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-  private final Set<String> trustedCells = new HashSet<>();
+  private volatile String current = "";
 
   /** Sends an output of the cell whose request is {@code parent}. */
   void publish(MessageContext parent, MessageType<?> type, Object content) {
@@ -68,29 +79,51 @@ final class Pipe {
   void serve(JavaInterpreter interpreter, Output output) throws IOException {
     System.setIn(InputStream.nullInputStream());
     ExecutorService cells = Executors.newSingleThreadExecutor();
+    cells.execute(() -> watch(interpreter));
     for (String line; (line = in.readLine()) != null; ) {
       Request request = GSON.fromJson(line, Request.class);
       cells.execute(() -> run(request, interpreter, output));
     }
   }
 
+  private void watch(JavaInterpreter interpreter) {
+    Repl repl = interpreter.repl();
+    repl.references().reportTo(reference -> send(current, Map.of("reference", reference)));
+    interpreter.watchChecks(
+        new Exercises.Watcher() {
+          @Override
+          public void begins(String name) {
+            if (isCalledByGivenCode(repl.givens())) {
+              send(current, Map.of("begun", name));
+            }
+          }
+
+          @Override
+          public void ends(Exercises.Check check) {
+            if (isCalledByGivenCode(repl.givens())) {
+              send(current, Map.of("check", check));
+            }
+          }
+        });
+  }
+
+  /** A check that a student's code makes, or has given code make, proves nothing. */
+  private static boolean isCalledByGivenCode(Givens givens) {
+    List<String> callers =
+        StackWalker.getInstance()
+            .walk(
+                frames -> frames.map(StackFrame::getClassName).filter(Names::isNotebook).toList());
+    return !callers.isEmpty() && callers.stream().allMatch(givens::isGiven);
+  }
+
   private void run(Request request, JavaInterpreter interpreter, Output output) {
+    current = request.id;
     Header<?> header = new Header<>(request.id, "", "", null, MessageType.EXECUTE_REQUEST, "");
     MessageContext parent = new Message<>(header, null);
-    Shadows shadows = interpreter.repl().shadows();
-    Set<String> reserved = request.reserved == null ? Set.of() : request.reserved;
-    if (request.reserved != null) {
-      trustedCells.add(request.name);
-      shadows.dropNotebookImports();
-    }
-    shadows.bar(
-        name ->
-            reserved.contains(name.kind() + " " + name.name())
-                && !trustedCells.contains(name.cell()));
     output.beginCell(parent, false);
     boolean finished = false;
     try {
-      DisplayData result = interpreter.execute(request.name, request.code);
+      DisplayData result = execute(request, interpreter);
       output.flush();
       finished = true;
       if (result != null) {
@@ -100,18 +133,18 @@ final class Pipe {
       output.flush();
       publish(parent, MessageType.PUBLISH_ERROR, failure.content());
     }
-    List<Declaration> declared =
-        shadows.declarations().stream().filter(name -> name.cell().equals(request.name)).toList();
-    send(
-        request.id,
-        Map.of(
-            "finished",
-            finished,
-            "checks",
-            interpreter.checks(),
-            "declared",
-            declared,
-            "dropped",
-            shadows.dropped()));
+    send(request.id, Map.of("finished", finished, "effects", interpreter.repl().givens().end()));
+  }
+
+  private static @Nullable DisplayData execute(Request request, JavaInterpreter interpreter)
+      throws CellFailure {
+    try {
+      interpreter.repl().givens().begin(request.code, request.given, request.asked);
+    } catch (CompileError | ExecutionException e) {
+      String text = "A given name that an earlier cell replaced could not be put back: " + e;
+      throw new CellFailure("Error", text, List.of(text));
+    }
+    interpreter.repl().runPastCompileErrors(request.pastErrors);
+    return interpreter.execute(request.name, request.code);
   }
 }

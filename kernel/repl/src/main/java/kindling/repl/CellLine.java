@@ -19,6 +19,16 @@ public record CellLine(String cell, int line, String method) {
     return Math.min(cellIndex * LINES_A_CELL + line, 0xFFFF);
   }
 
+  /** Which of its class's cells an encoded line is in. */
+  static int cellIndex(int encoded, int cells) {
+    return Math.min(encoded / LINES_A_CELL, cells - 1);
+  }
+
+  /** An encoded line as its cell numbers it. */
+  static int line(int encoded, int cells) {
+    return encoded - cellIndex(encoded, cells) * LINES_A_CELL;
+  }
+
   /** Null unless the frame is a line of a cell. */
   public static @Nullable CellLine of(StackTraceElement frame) {
     String file = frame.getFileName();
@@ -26,8 +36,9 @@ public record CellLine(String cell, int line, String method) {
       return null;
     }
     String[] cells = file.split("\\" + SEPARATOR, -1);
-    int index = Math.min(frame.getLineNumber() / LINES_A_CELL, cells.length - 1);
-    return new CellLine(cells[index], frame.getLineNumber() - index * LINES_A_CELL, method(frame));
+    int encoded = frame.getLineNumber();
+    return new CellLine(
+        cells[cellIndex(encoded, cells.length)], line(encoded, cells.length), method(frame));
   }
 
   private static String method(StackTraceElement frame) {

@@ -51,9 +51,9 @@ final class Evaluator {
   private final Linker linker;
   private final Runner runner;
   private final Host host;
-  private final Shadows shadows;
   private final Set<TypeDeclSnippet> uninitialised = new LinkedHashSet<>();
   private long runNanos;
+  private boolean given;
 
   Evaluator(
       JShell shell,
@@ -62,8 +62,7 @@ final class Evaluator {
       StaticFields statics,
       Linker linker,
       Runner runner,
-      Host host,
-      Shadows shadows) {
+      Host host) {
     this.shell = shell;
     this.snippets = snippets;
     this.variables = variables;
@@ -71,44 +70,20 @@ final class Evaluator {
     this.linker = linker;
     this.runner = runner;
     this.host = host;
-    this.shadows = shadows;
   }
 
   long runNanos() {
     return runNanos;
   }
 
-  Outcome evaluate(Source statement) throws CompileError, ExecutionException {
-    shadows.beforeCompiling(statement);
+  /** {@code isGiven} is whether the statement is the kernel's or an instructor's. */
+  Outcome evaluate(Source statement, boolean isGiven) throws CompileError, ExecutionException {
+    given = isGiven;
     // Many cells end in a variable's name, which needs no compiler.
     Variable named = variables.get(statement.text());
     if (named != null) {
       return new Outcome(new Result(named.value()), List.of(), List.of());
     }
-    try {
-      return withoutShadows(statement);
-    } catch (CompileError e) {
-      for (DeclarationSnippet method : shadows.suspects(statement)) {
-        shadows.drop(method);
-        try {
-          return withoutShadows(statement);
-        } catch (CompileError notItsFault) {
-          shadows.restore(method);
-        }
-      }
-      throw e;
-    }
-  }
-
-  private Outcome withoutShadows(Source statement) throws CompileError, ExecutionException {
-    try {
-      return attempt(statement);
-    } catch (Shadows.Dropped e) {
-      return withoutShadows(statement);
-    }
-  }
-
-  private Outcome attempt(Source statement) throws CompileError, ExecutionException {
     String code = statement.text();
     String masked = JavaText.mask(code);
     Matcher declaration = DECLARATION.matcher(masked);
@@ -159,7 +134,7 @@ final class Evaluator {
   }
 
   private Outcome evaluate(String code, Source statement) throws CompileError, ExecutionException {
-    List<SnippetEvent> events = snippets.eval(code, statement);
+    List<SnippetEvent> events = snippets.eval(code, statement, given);
     List<Snippet> declared = Snippets.declared(events);
     List<Problem> problems = new ArrayList<>();
     declared.forEach(snippet -> problems.addAll(problems(snippet, statement)));
@@ -172,7 +147,7 @@ final class Evaluator {
     List<DeclarationSnippet> declarations = new ArrayList<>();
     int done = 0;
     try {
-      prepare(statement, events);
+      prepare(events);
       for (Snippet snippet : declared) {
         if (snippet.subKind().isExecutable() && shell.status(snippet).isDefined()) {
           result = run(snippet, assigned);
@@ -194,11 +169,9 @@ final class Evaluator {
 
   private List<Problem> problems(Snippet snippet, Source statement) {
     Status status = shell.status(snippet);
-    if (status == Status.REJECTED) {
+    if (status == Status.REJECTED || !(status.isDefined() || mayWait(snippet))) {
       List<Problem> problems = snippets.problems(snippet);
-      return problems.isEmpty()
-          ? List.of(new Problem(statement, "", "not valid here", 0))
-          : problems;
+      return problems.isEmpty() ? List.of(withoutMessage(snippet, statement)) : problems;
     }
     if (snippet instanceof VarSnippet variable && status.isDefined() && readsItself(variable)) {
       String message = "%s has no value yet, so it cannot be used here".formatted(variable.name());
@@ -206,6 +179,25 @@ final class Evaluator {
           new Problem(statement, "", message, statement.text().lastIndexOf(variable.name())));
     }
     return List.of();
+  }
+
+  /**
+   * Whether a later declaration could mend a method or a class that has no code yet. A statement
+   * cannot wait, as the cell would go on as if it had run.
+   */
+  private boolean mayWait(Snippet snippet) {
+    return !snippet.subKind().isExecutable()
+        && shell.diagnostics(snippet).noneMatch(d -> d.getCode().startsWith("compiler.err.limit"));
+  }
+
+  private Problem withoutMessage(Snippet snippet, Source statement) {
+    List<String> missing =
+        snippet instanceof DeclarationSnippet declaration
+            ? shell.unresolvedDependencies(declaration).toList()
+            : List.of();
+    return missing.isEmpty()
+        ? new Problem(statement, "", "not valid here", 0)
+        : CompileError.unresolved(statement, missing.get(0));
   }
 
   private boolean readsItself(VarSnippet variable) {
@@ -233,7 +225,7 @@ final class Evaluator {
   }
 
   /** Lets the host get ready, and initialises classes that are new or newly complete. */
-  private void prepare(Source statement, List<SnippetEvent> events) throws ExecutionException {
+  private void prepare(List<SnippetEvent> events) throws ExecutionException {
     for (SnippetEvent event : events) {
       if (event.snippet() instanceof TypeDeclSnippet type
           && shell.status(type).isActive()
@@ -245,7 +237,6 @@ final class Evaluator {
     List<TypeDeclSnippet> complete =
         uninitialised.stream().filter(type -> shell.status(type) == Status.VALID).toList();
     List<String> units = complete.stream().map(snippets::unit).toList();
-    shadows.beforeRunning(statement);
     Set<String> mentioned = snippets.takeMentioned();
 
     complete.forEach(uninitialised::remove);

@@ -1,7 +1,10 @@
 package kindling.repl;
 
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Tells code from the comments and literals in it, in text that need not compile. */
 public final class JavaText {
@@ -18,7 +21,19 @@ public final class JavaText {
               "/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?"),
           Pattern.DOTALL);
 
+  private static final Pattern BARE_NAME =
+      Pattern.compile("(?<![\\p{L}\\d_$.])[\\p{L}_$][\\p{L}\\d_$]*");
+
   private JavaText() {}
+
+  /** The names in the code that follow no dot, and so could be a cell's. */
+  public static Set<String> names(String text) {
+    return BARE_NAME
+        .matcher(mask(text))
+        .results()
+        .map(MatchResult::group)
+        .collect(Collectors.toSet());
+  }
 
   /** The text at the same length, with comments as spaces and literals as quotation marks. */
   public static String mask(String text) {

@@ -52,8 +52,11 @@ public final class Repl {
   private final StaticFields statics;
   private final Freezer freezer;
   private final Runner runner;
-  private final Shadows shadows;
+  private final Compilers compilers;
   private final Evaluator evaluator;
+  private final Givens givens;
+  private final References references;
+  private boolean pastErrors;
 
   /** The loader of notebook classes and added jars. Spark must be started under it. */
   public static final class Loader extends URLClassLoader {
@@ -87,13 +90,16 @@ public final class Repl {
             // With brief diagnostics, JShell rejects a method that calls an overload of itself.
             .compilerOptions("-g", "-Xdiags:verbose")
             .build();
+    compilers = new Compilers(shell);
     snippets = new Snippets(shell, linker);
     variables = new Variables(shell, snippets, linker, host::note);
     freezer = new Freezer(linker, host::portable);
     statics = new StaticFields(linker, host::note, freezer::initialised);
     runner = new Runner(loader, host::cancelWork);
-    shadows = new Shadows(shell, snippets, variables, linker, loader);
-    evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host, shadows);
+    evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host);
+    GivenValues values = new GivenValues(variables, freezer, host::isData);
+    givens = new Givens(shell, snippets, evaluator, variables, values, compilers);
+    references = new References(snippets, linker, loader);
     Driver.install(new KernelDriver());
   }
 
@@ -133,7 +139,7 @@ public final class Repl {
     }
     statements.add(onDemand.toString());
     for (String statement : statements) {
-      evaluator.evaluate(Source.of("imports", statement));
+      evaluator.evaluate(Source.of("imports", statement), true);
     }
   }
 
@@ -145,17 +151,26 @@ public final class Repl {
    */
   public @Nullable Result run(Source code) throws CompileError, ExecutionException {
     List<DeclarationSnippet> declared = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
     Result result = null;
     try {
       for (Source next : snippets.split(code)) {
-        Outcome outcome = evaluate(next);
-        declared.addAll(outcome.declarations());
-        result = next.text().endsWith(";") ? null : outcome.result();
+        try {
+          Outcome outcome = evaluate(next);
+          declared.addAll(outcome.declarations());
+          result = next.text().endsWith(";") ? null : outcome.result();
+        } catch (CompileError e) {
+          e.problems().forEach(problem -> problems.add(explainLoss(problem)));
+          if (!pastErrors) {
+            break;
+          }
+        }
       }
-    } catch (CompileError e) {
-      throw new CompileError(e.problems().stream().map(this::explainLoss).toList());
     } finally {
       freezer.holders().changes(code.text(), snippets::nameOf, this::isRetired).forEach(host::note);
+    }
+    if (!problems.isEmpty()) {
+      throw new CompileError(problems);
     }
     for (DeclarationSnippet declaration : declared) {
       checkResolved(declaration);
@@ -163,10 +178,17 @@ public final class Repl {
     return result;
   }
 
+  /**
+   * Sets whether the statements below one that does not compile still run. The cell still fails.
+   */
+  public void runPastCompileErrors(boolean wanted) {
+    pastErrors = wanted;
+  }
+
   private Outcome evaluate(Source statement) throws CompileError, ExecutionException {
     List<Kept> kept = new ArrayList<>();
     try {
-      Outcome outcome = evaluator.evaluate(statement);
+      Outcome outcome = evaluator.evaluate(statement, givens.isGivenCell());
       String code = statement.text();
       Predicate<String> isUsed =
           name -> JavaText.mentions(code.substring(code.indexOf('=') + 1), name);
@@ -219,16 +241,10 @@ public final class Repl {
     if (!problems.isEmpty()) {
       throw new CompileError(problems);
     }
-    String code = JavaText.mask(source.text());
     for (String missing : shell.unresolvedDependencies(declaration).toList()) {
-      String name = missing.replaceAll("^\\w+ |\\(.*", "");
-      Matcher bare = JavaText.word(name).matcher(code);
-      boolean isBare = bare.find();
+      boolean isBare = JavaText.mentions(source.text(), missing.replaceAll("^\\w+ |\\(.*", ""));
       if (!isBare || !shell.status(declaration).isDefined()) {
-        String message = "cannot find symbol\n  symbol:   " + missing;
-        int position = isBare ? bare.start() : Math.max(0, code.indexOf("." + name));
-        throw new CompileError(
-            List.of(new Problem(source, "compiler.err.cant.resolve", message, position)));
+        throw new CompileError(List.of(CompileError.unresolved(source, missing)));
       }
     }
     if (shell.status(declaration) != Status.VALID) {
@@ -277,9 +293,14 @@ public final class Repl {
     return new Assistant(shell, snippets, classIndex);
   }
 
-  /** What cells have declared, and the means to keep it from a test. */
-  public Shadows shadows() {
-    return shadows;
+  /** Keeps an instructor's cells apart from a student's. */
+  public Givens givens() {
+    return givens;
+  }
+
+  /** Tells what compiled code uses. */
+  public References references() {
+    return references;
   }
 
   /** The variables, oldest first. */
@@ -299,6 +320,7 @@ public final class Repl {
     entries.forEach(loader::add);
     shell.addToClasspath(
         String.join(File.pathSeparator, entries.stream().map(Path::toString).toList()));
+    compilers.install();
   }
 
   /** The value for {@link kindling.repl.runtime.Versions#PROPERTY} in jobs submitted now. */

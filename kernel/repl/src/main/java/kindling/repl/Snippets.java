@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +29,6 @@ import kindling.repl.link.Linker;
 import kindling.repl.link.Linker.Lines;
 import kindling.repl.runtime.Names;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -41,9 +39,11 @@ final class Snippets {
           "(?:@\\w+(?:\\([^)]*\\))?\\s*|[a-z-]+\\s+)*?@?(?:class|record|enum|interface)\\s+(\\w+)");
   private static final Pattern IMPORT = Pattern.compile("import\\s+[\\w.]+\\.(\\w+)\\s*;?");
 
-  private static final int TIDY_EVERY = 50;
+  /** {@code given} is whether the statement is the kernel's or an instructor's. */
+  private record Origin(Snippet snippet, Source source, Patched code, boolean given) {}
 
-  private record Origin(Snippet snippet, Source source, Patched code) {}
+  /** The statement that JShell is compiling, or compiled last. */
+  record Pending(String code, boolean given) {}
 
   private final JShell shell;
   private final Linker linker;
@@ -51,8 +51,7 @@ final class Snippets {
   private final Map<String, Origin> latestById = new HashMap<>();
   private final Overloads overloads = new Overloads();
   private final Set<String> mentioned = new LinkedHashSet<>();
-  private final Set<String> mentionedByLatest = new HashSet<>();
-  private int compilations;
+  private Pending pending = new Pending("", false);
 
   Snippets(JShell shell, Linker linker) {
     this.shell = shell;
@@ -88,13 +87,12 @@ final class Snippets {
   }
 
   /** Compiles and links {@code code}, which stands at the offsets of {@code source}. */
-  List<SnippetEvent> eval(String code, Source source) {
+  List<SnippetEvent> eval(String code, Source source, boolean given) {
     List<SnippetEvent> events = new ArrayList<>();
     for (Snippet namesake : namesakes(code)) {
       events.addAll(drop(namesake));
     }
-    mentionedByLatest.clear();
-    events.addAll(compile(patch(code), source));
+    events.addAll(compile(patch(code), source, given));
     for (Snippet snippet : declared(events)) {
       if (snippet instanceof MethodSnippet method && shell.status(method).isActive()) {
         events.addAll(patchOverloads(method));
@@ -131,35 +129,32 @@ final class Snippets {
       Origin origin = origin(other);
       Patched now = patch(origin.code.written());
       if (!now.equals(origin.code)) {
-        affected.addAll(compile(now, origin.source));
+        affected.addAll(compile(now, origin.source, origin.given));
       }
     }
     affected.removeIf(event -> event.snippet() instanceof MethodSnippet);
     return affected;
   }
 
-  private List<SnippetEvent> compile(Patched patched, Source source) {
-    if (++compilations % TIDY_EVERY == 0) {
-      emptyCompilerCaches();
-    }
+  private List<SnippetEvent> compile(Patched patched, Source source, boolean given) {
+    pending = new Pending(patched.text(), given);
     List<SnippetEvent> events = shell.eval(patched.text());
     for (Snippet snippet : declared(events)) {
-      Origin origin = new Origin(snippet, source, patched);
+      Origin origin = new Origin(snippet, source, patched, given);
       origins.put(snippet, origin);
       latestById.put(snippet.id(), origin);
       if (snippet.kind() != Snippet.Kind.IMPORT && shell.status(snippet).isDefined()) {
         linker.refresh(unit(snippet));
       }
     }
-    mentionedByLatest.addAll(linker.link(this::lines));
-    mentioned.addAll(mentionedByLatest);
+    mentioned.addAll(linker.link(this::lines));
     return events;
   }
 
   /** Compiles again a declaration that a faulty one displaced. */
   List<SnippetEvent> reinstate(Snippet displaced) {
     Origin origin = origin(displaced);
-    return eval(origin.code.written(), origin.source);
+    return eval(origin.code.written(), origin.source, origin.given);
   }
 
   List<SnippetEvent> drop(Snippet snippet) {
@@ -176,34 +171,12 @@ final class Snippets {
    * takes every type for Object. It has no public way to forget one.
    */
   void forgetDeadClasses() {
-
     try {
       Object keys = FieldUtils.readDeclaredField(shell, "keyMap", true);
       Map<?, ?> byName = (Map<?, ?>) FieldUtils.readDeclaredField(keys, "classMap", true);
       byName.keySet().retainAll(shell.types().map(TypeDeclSnippet::name).toList());
     } catch (IllegalAccessException | RuntimeException otherInternals) {
       LoggerFactory.getLogger(Snippets.class).warn("Cannot tidy JShell's classes", otherInternals);
-    }
-  }
-
-  /**
-   * JShell reuses its compilers, whose caches of argument types keep whole syntax trees for good.
-   * It has no public way to empty them.
-   */
-  private void emptyCompilerCaches() {
-    try {
-      Object tasks = FieldUtils.readDeclaredField(shell, "taskFactory", true);
-      Object pool = FieldUtils.readDeclaredField(tasks, "javacTaskPool", true);
-      Map<?, ?> idle = (Map<?, ?>) FieldUtils.readDeclaredField(pool, "options2Contexts", true);
-      Class<?> type = Class.forName("com.sun.tools.javac.comp.ArgumentAttr");
-      for (Object contexts : idle.values()) {
-        for (Object context : (Iterable<?>) contexts) {
-          Object owner = MethodUtils.invokeStaticMethod(type, "instance", context);
-          ((Map<?, ?>) FieldUtils.readDeclaredField(owner, "argumentTypeCache", true)).clear();
-        }
-      }
-    } catch (ReflectiveOperationException | RuntimeException otherInternals) {
-      LoggerFactory.getLogger(Snippets.class).warn("Cannot tidy the compiler", otherInternals);
     }
   }
 
@@ -220,11 +193,6 @@ final class Snippets {
     Set<String> taken = Set.copyOf(mentioned);
     mentioned.clear();
     return taken;
-  }
-
-  /** The classes that the latest evaluation's code names. */
-  Set<String> mentionedByLatest() {
-    return mentionedByLatest;
   }
 
   String unit(Snippet snippet) {
@@ -247,6 +215,20 @@ final class Snippets {
 
   Source sourceOf(Snippet snippet) {
     return origin(snippet).source;
+  }
+
+  /** Whether a snippet is the kernel's or an instructor's. */
+  boolean isGiven(Snippet snippet) {
+    return origin(snippet).given;
+  }
+
+  Pending pending() {
+    return pending;
+  }
+
+  /** The snippets that a unit was compiled from. */
+  List<Snippet> membersOf(String unit) {
+    return originsOf(unit).stream().map(Origin::snippet).toList();
   }
 
   private Origin origin(Snippet snippet) {

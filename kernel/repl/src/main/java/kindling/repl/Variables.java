@@ -66,6 +66,16 @@ final class Variables {
     mend(declareAgain(Objects.requireNonNull(byName.get(name))));
   }
 
+  /**
+   * Makes a variable that has since been declared with another type the one that its name means.
+   */
+  void bringBack(Variable earlier) {
+    Variable now = byName.put(earlier.name(), earlier);
+    if (now == null || !now.field().equals(earlier.field())) {
+      mend(declareAgain(earlier));
+    }
+  }
+
   void remove(VarSnippet snippet) {
     byName.remove(snippet.name());
     mend(snippets.drop(snippet));
@@ -132,6 +142,6 @@ final class Variables {
 
   private List<SnippetEvent> declareAgain(Variable variable) {
     String code = bareDeclaration(variable);
-    return snippets.eval(code, Source.of("", code));
+    return snippets.eval(code, Source.of("", code), false);
   }
 }

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Java means what it always means, after the linker has taken every class apart. */
 class LanguageTest {
@@ -104,6 +106,37 @@ class LanguageTest {
         record Typo(Strng s) {}                ~~> class Strng
         int fresh = fresh + 1;                 ~~> fresh has no value yet
         fresh                                  ~~> cannot find symbol
+        """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "String huge = \"\"\"\n%s\"\"\";",
+        "System.out.println(\"%s\".length());",
+        "String hugeText() { return \"%s\"; }",
+        "class Huge { String text = \"%s\"; }"
+      })
+  void aClassThatCannotBeWrittenLeavesLaterCellsUnharmed(String template) {
+    // Fewer characters than the limit, but more bytes.
+    for (String text : List.of("x".repeat(70_000), "\u20ac".repeat(30_000))) {
+      assertThat(SHARED.show(template.formatted(text) + " throw new Error(\"ran on\");"))
+          .startsWith("CompileError")
+          .contains("too long");
+      check(
+          """
+          if (true) throw new IllegalStateException("ran"); ~~> ran
+          int afterHuge = 3; afterHuge + 1                  ==> 4
+          """);
+    }
+  }
+
+  @Test
+  void aCellStopsAtAVariableWhoseTypeIsUnknown() {
+    check(
+        """
+        int reached = 0; NoSuchType unknown = null; reached = 1; ~~> class NoSuchType
+        reached                                                  ==> 0
         """);
   }
 

@@ -2,9 +2,13 @@ package kindling.grader.course;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.IntStream;
+import kindling.grader.course.Student.Lms;
 import kindling.grader.files.Sheet;
 import kindling.grader.files.Sheet.Row;
 import kindling.grader.files.Text;
@@ -51,10 +55,13 @@ public record LmsSheet(Roster roster, int column, String maximum) {
                   file, String.join(", ", assignments.isEmpty() ? sheet.header() : assignments)));
     }
     int column = sheet.header().indexOf(found.get(0));
+    if (roster.lms() == Lms.MOODLE && sheet.column("scale") >= 0) {
+      throw new IOException(
+          "%s is for an assignment that Moodle grades on a scale, and scores are numbers. Set its grade type to Point, and download the worksheet again."
+              .formatted(file));
+    }
     for (Row row : sheet.rows()) {
-      boolean canvas =
-          row.cells().stream().anyMatch(cell -> Text.key(cell).equals("points possible"));
-      String maximum = row.get(canvas ? column : sheet.column("maximum grade"));
+      String maximum = row.get(isPointsPossible(row) ? column : sheet.column("maximum grade"));
       if (!maximum.isEmpty()) {
         // A comma before three digits could group thousands or start decimals.
         if (Sheet.number(maximum).isEmpty() || maximum.matches("\\d{1,3},\\d{3}")) {
@@ -65,7 +72,16 @@ public record LmsSheet(Roster roster, int column, String maximum) {
         return new LmsSheet(roster, column, maximum);
       }
     }
+    if (roster.lms() == Lms.CANVAS) {
+      throw new IOException(
+          "%s has no \"Points Possible\" row with a number under \"%s\", so scores cannot be scaled to the assignment. Export the gradebook from Canvas again."
+              .formatted(file, found.get(0)));
+    }
     return new LmsSheet(roster, column, "");
+  }
+
+  private static boolean isPointsPossible(Row row) {
+    return row.cells().stream().anyMatch(cell -> Text.key(cell).equals("points possible"));
   }
 
   /** What a full score becomes: {@code sheet.outOf(master.points())}. */
@@ -75,24 +91,46 @@ public record LmsSheet(Roster roster, int column, String maximum) {
   }
 
   /**
-   * Writes a copy with grades, and returns how many: {@code sheet.fill(rows, scores, 10, target)}.
-   * Other cells stay as they are, and so does Canvas's EX for an excused student.
+   * Writes the file to import, and returns how many grades it has: {@code sheet.fill(rows, scores,
+   * 10, target)}. Canvas's EX for an excused student is not replaced.
    */
-  public int fill(Map<String, Row> rows, Map<String, Double> scores, double points, Path target)
+  public int fill(
+      Map<String, List<Row>> rows, Map<String, Double> scores, double points, Path target)
       throws IOException {
     Sheet sheet = roster.sheet();
     boolean decimalComma =
         maximum.contains(",") || (sheet.delimiter() == ';' && !maximum.contains("."));
-    int filled = 0;
+    Set<Long> filled = new HashSet<>();
     for (Map.Entry<String, Double> score : scores.entrySet()) {
-      Row row = rows.get(score.getKey());
-      if (row != null && !row.get(column).equalsIgnoreCase("EX")) {
-        String grade = Text.points(points > 0 ? score.getValue() * outOf(points) / points : 0);
-        row.cells().set(column, decimalComma ? grade.replace('.', ',') : grade);
-        filled++;
+      String grade = Text.points(points > 0 ? score.getValue() * outOf(points) / points : 0);
+      for (Row row : rows.getOrDefault(score.getKey(), List.of())) {
+        if (!row.get(column).equalsIgnoreCase("EX")) {
+          row.cells().set(column, decimalComma ? grade.replace('.', ',') : grade);
+          filled.add(row.number());
+        }
       }
     }
-    sheet.write(target);
-    return filled;
+    (roster.lms() == Lms.CANVAS ? onlyNewGrades(sheet, filled) : sheet).write(target);
+    return filled.size();
+  }
+
+  /**
+   * Canvas imports every cell that differs from its gradebook, an empty one too, so anything else
+   * from an old export would undo newer grades. Moodle skips a row that has changed since.
+   */
+  private Sheet onlyNewGrades(Sheet sheet, Set<Long> filled) {
+    int[] kept =
+        IntStream.concat(IntStream.rangeClosed(0, sheet.column("section")), IntStream.of(column))
+            .distinct()
+            .toArray();
+    List<Row> rows =
+        sheet.rows().stream()
+            .filter(row -> filled.contains(row.number()) || isPointsPossible(row))
+            .map(
+                row ->
+                    new Row(row.number(), IntStream.of(kept).mapToObj(row.cells()::get).toList()))
+            .toList();
+    List<String> header = IntStream.of(kept).mapToObj(sheet.header()::get).toList();
+    return new Sheet(sheet.file(), sheet.delimiter(), sheet.marked(), header, rows);
   }
 }

@@ -1,6 +1,5 @@
 /**
- * Who is in the class and what they handed in: folders and LMS downloads, rosters, LMS sheets and
- * manual marks.
+ * Who is in the class and what they handed in: folders and LMS downloads, rosters and LMS sheets.
  */
 @NullMarked
 package kindling.grader.course;

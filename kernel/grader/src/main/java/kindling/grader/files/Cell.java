@@ -43,6 +43,11 @@ public record Cell(JsonObject json) {
     return text(json.get("source")).replaceAll("\r\n?", "\n");
   }
 
+  /** The text without the spaces that editors add or take away: {@code cell.trimmed()}. */
+  public String trimmed() {
+    return source().lines().map(String::stripTrailing).collect(Collectors.joining("\n")).strip();
+  }
+
   /** Replaces the text: {@code cell.setSource("1 + 1")}. */
   public void setSource(String source) {
     json.add("source", lines(source));
@@ -85,6 +90,11 @@ public record Cell(JsonObject json) {
       return flag("grade") ? Role.WRITTEN : Role.ANSWER;
     }
     return flag("grade") ? Role.TEST : flag("locked") ? Role.READ_ONLY : Role.PLAIN;
+  }
+
+  /** Whether the student writes it: {@code cell.isAnswer()}. */
+  public boolean isAnswer() {
+    return role() == Role.ANSWER || role() == Role.WRITTEN;
   }
 
   private boolean flag(String name) {

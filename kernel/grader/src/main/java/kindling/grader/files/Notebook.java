@@ -94,6 +94,17 @@ public record Notebook(JsonObject json) {
         .toList();
   }
 
+  /** Takes out the outputs and pictures, which are most of its size: {@code notebook.lighten()}. */
+  public void lighten() {
+    for (Cell cell : cells()) {
+      cell.clearOutputs();
+      cell.json().remove("attachments");
+    }
+    if (json.get("metadata") instanceof JsonObject metadata) {
+      metadata.remove("widgets");
+    }
+  }
+
   /** Saves the notebook as Jupyter would: {@code notebook.write(file)}. */
   public void write(Path file) throws IOException {
     Atomic.write(file, AS_JUPYTER.toJson(sorted(json)) + "\n");

@@ -3,6 +3,9 @@ package kindling.grader.files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +14,7 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
@@ -25,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sheet(
     Path file, char delimiter, boolean marked, List<String> header, List<Row> rows) {
+  /** A spreadsheet keeps no more digits of a number. */
+  private static final int DIGITS_KEPT = 15;
+
   private static final Pattern FORMULA = Pattern.compile("'*\\s*[=+\\-@]|'*[\t\r]");
 
   /**
@@ -41,7 +48,7 @@ public record Sheet(
 
   /** A new sheet with no rows: {@code Sheet.create(file, List.of("student"))}. */
   public static Sheet create(Path file, List<String> header) {
-    return new Sheet(file, ',', false, header, new ArrayList<>());
+    return new Sheet(file, ',', false, new ArrayList<>(header), new ArrayList<>());
   }
 
   /**
@@ -125,6 +132,14 @@ public record Sheet(
         .orElse(-1);
   }
 
+  /** Adds an empty column, unless there is one of this name: {@code sheet.addColumn("note")}. */
+  public void addColumn(String name) {
+    if (column(name) < 0) {
+      rows.forEach(row -> row.cells.add(header.size(), ""));
+      header.add(name);
+    }
+  }
+
   /** Where a row is, for a message: {@code sheet.place(row)}. */
   public String place(Row row) {
     return "Row %d of %s".formatted(row.number, file);
@@ -138,6 +153,25 @@ public record Sheet(
     return cell.matches("(\\d+([.,]\\d*)?|[.,]\\d+)([eE][+-]?\\d{1,2})?")
         ? OptionalDouble.of(Double.parseDouble(cell.replace(',', '.')))
         : OptionalDouble.empty();
+  }
+
+  /**
+   * Whether a cell is this name, or what a spreadsheet makes of a name that looks like a number:
+   * {@code Sheet.couldBe("123", "00123")}.
+   */
+  public static boolean couldBe(String cell, String name) {
+    if (Text.key(cell).equals(Text.key(name))) {
+      return true;
+    }
+    // A spreadsheet writes no leading zero, so a cell that has one is as it was typed.
+    if (number(cell).isEmpty() || number(name).isEmpty() || cell.matches("0\\d.*")) {
+      return false;
+    }
+    BigDecimal shown = new BigDecimal(cell.replace(',', '.'));
+    BigDecimal whole = new BigDecimal(name.replace(',', '.'));
+    int digits = cell.matches(".*[eE].*") ? shown.precision() : DIGITS_KEPT;
+    return Stream.of(RoundingMode.HALF_UP, RoundingMode.DOWN)
+        .anyMatch(mode -> whole.round(new MathContext(digits, mode)).compareTo(shown) == 0);
   }
 
   /**

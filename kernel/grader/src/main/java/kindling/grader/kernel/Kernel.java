@@ -20,7 +20,8 @@ import java.util.concurrent.TimeoutException;
 import kindling.grader.files.Cell;
 import kindling.grader.kernel.Reply.Check;
 import kindling.grader.kernel.Reply.End;
-import kindling.repl.Declaration;
+import kindling.repl.Givens.Effects;
+import kindling.repl.Reference;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -38,30 +39,57 @@ public final class Kernel implements AutoCloseable {
   /** The statuses after SIGHUP, SIGINT, SIGKILL and SIGTERM. */
   private static final Set<Integer> SIGNALLED = Set.of(129, 130, 137, 143);
 
-  private record Ending(
+  /** One line from the kernel that is not an output. Each has one part, but for the last. */
+  private record Event(
+      @Nullable Reference reference,
+      @Nullable String begun,
+      @Nullable Check check,
       boolean finished,
-      List<Check> checks,
-      List<Declaration> declared,
-      List<Declaration> dropped) {}
+      @Nullable Effects effects) {}
 
   /** A running cell. Only lines that start with its secret id count. */
   private static final class Request {
     final String id = UUID.randomUUID().toString();
-    final CompletableFuture<Ending> ending = new CompletableFuture<>();
+    final CompletableFuture<Reply> reply = new CompletableFuture<>();
     private final List<JsonObject> outputs = new ArrayList<>();
-    private long bytes;
+    private final List<Check> checks = new ArrayList<>();
+    private final List<Reference> references = new ArrayList<>();
+    private @Nullable String unfinished;
+    private long outputBytes;
+    private long eventBytes;
 
     synchronized void accept(String line) {
       JsonObject json = GSON.fromJson(line, JsonObject.class);
       String type = Cell.text(json.get("output_type"));
-      boolean hadRoom = bytes <= BYTES_A_CELL;
-      bytes += line.length();
       if (type.isEmpty()) {
-        ending.complete(GSON.fromJson(json, Ending.class));
-      } else if (bytes <= BYTES_A_CELL || (type.equals("error") && bytes <= 2L * BYTES_A_CELL)) {
+        // No event may be left out, so a flood of them ends the cell.
+        eventBytes += line.length();
+        if (eventBytes > 4L * BYTES_A_CELL) {
+          reply.complete(soFar(End.OUT_OF_MEMORY, Reply.NO_EFFECTS));
+        } else {
+          accept(GSON.fromJson(json, Event.class));
+        }
+        return;
+      }
+      boolean hadRoom = outputBytes <= BYTES_A_CELL;
+      outputBytes += line.length();
+      if (outputBytes <= (type.equals("error") ? 2L : 1L) * BYTES_A_CELL) {
         outputs.add(json);
       } else if (hadRoom) {
         cut();
+      }
+    }
+
+    private void accept(Event event) {
+      if (event.reference != null) {
+        references.add(event.reference);
+      } else if (event.begun != null) {
+        unfinished = event.begun;
+      } else if (event.check != null) {
+        checks.add(event.check);
+        unfinished = null;
+      } else if (event.effects != null) {
+        reply.complete(soFar(event.finished ? End.FINISHED : End.THREW, event.effects));
       }
     }
 
@@ -73,8 +101,14 @@ public final class Kernel implements AutoCloseable {
       outputs.add(note);
     }
 
-    synchronized List<JsonObject> outputs() {
-      return List.copyOf(outputs);
+    synchronized Reply soFar(End end, Effects effects) {
+      return new Reply(
+          end,
+          List.copyOf(outputs),
+          List.copyOf(checks),
+          unfinished,
+          effects,
+          List.copyOf(references));
     }
   }
 
@@ -131,7 +165,7 @@ public final class Kernel implements AutoCloseable {
     }
   }
 
-  /** Runs a cell within the limits: {@code kernel.run(new Step("In[1]", "1 + 1", null))}. */
+  /** Runs a cell within the limits: {@code kernel.run(Step.plain("In[1]", "1 + 1"))}. */
   public Reply run(Step step) throws InterruptedException {
     return run(step, limits == null ? Integer.MAX_VALUE : limits.seconds());
   }
@@ -149,18 +183,13 @@ public final class Kernel implements AutoCloseable {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     while (true) {
       try {
-        Ending ending = request.ending.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
-        End end = ending.finished ? End.FINISHED : End.THREW;
-        Reply reply =
-            new Reply(end, request.outputs(), ending.checks, ending.declared, ending.dropped);
-        return reply.error().equals("OutOfMemoryError")
-            ? Reply.lost(End.OUT_OF_MEMORY, reply.outputs())
-            : reply;
+        Reply reply = request.reply.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
+        return reply.error().equals("OutOfMemoryError") ? reply.endedAs(End.OUT_OF_MEMORY) : reply;
       } catch (TimeoutException | ExecutionException stillRunning) {
         End end = trouble(deadline);
         if (end != null) {
           kill();
-          return Reply.lost(end, request.outputs());
+          return request.soFar(end, Reply.NO_EFFECTS);
         }
       }
     }

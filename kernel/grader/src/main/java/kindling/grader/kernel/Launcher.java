@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kindling.grader.kernel.Reply.End;
+import kindling.grader.master.DataFolder;
 import kindling.grader.master.Master;
+import kindling.repl.Reference;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +35,11 @@ public final class Launcher implements AutoCloseable {
   private final Path release;
   private final Limits limits;
   private final Path temporary;
-  private final @Nullable Path data;
+  private final @Nullable DataFolder data;
   private final @Nullable Sandbox sandbox;
   private final Libraries libraries;
   private volatile boolean closed;
+  private volatile Instant deadline = Instant.MAX;
 
   /**
    * Gets ready: {@code new Launcher(release, master, limits, List.of(submissions))}.
@@ -87,29 +91,42 @@ public final class Launcher implements AutoCloseable {
     return List.of(release.resolve("bin/kindling").toString(), "kernel", "--pipe");
   }
 
+  /** Runs no cell past this time: {@code launcher.stopAt(Instant.now().plusSeconds(540))}. */
+  public void stopAt(Instant time) {
+    deadline = time;
+  }
+
+  /**
+   * The {@code %maven} libraries that a run leaves out: {@code launcher.missingLibraries(steps)}.
+   */
+  public List<String> missingLibraries(List<Step> steps) {
+    return libraries.missing(steps);
+  }
+
   /**
    * Runs the steps in order: {@code launcher.run(steps)}. After one that the kernel does not
    * outlive, a new kernel replays the others and goes on.
    *
    * @throws IOException if the fault is not one cell's
    */
-  public List<Reply> run(List<Step> steps) throws IOException, InterruptedException {
+  public List<Reply> run(List<Step> asWritten) throws IOException, InterruptedException {
+    List<Step> steps = libraries.offline(asWritten);
     List<Reply> replies = new ArrayList<>();
     List<Integer> fatal = new ArrayList<>();
     boolean signalled = false;
-    while (replies.size() < steps.size()) {
+    while (replies.size() < steps.size() && secondsLeft() > 0) {
       if (fatal.size() == Limits.STOPPED_CELLS) {
         throw new IOException(
             "%d of its cells had to be stopped, so the rest were not run.".formatted(fatal.size()));
       }
       try (Kernel kernel = start()) {
-        for (int i = 0; i < steps.size(); i++) {
+        for (int i = 0; i < steps.size() && secondsLeft() > 0; i++) {
           if (fatal.contains(i)) {
             continue;
           }
-          Reply reply = brief(kernel.run(libraries.offline(steps.get(i))));
+          Reply reply = brief(kernel.run(steps.get(i), secondsLeft()));
           if (sandbox != null && filledTheDisk(reply)) {
-            reply = Reply.lost(End.OUT_OF_MEMORY, List.of());
+            reply = reply.endedAs(End.OUT_OF_MEMORY);
           }
           if (reply.end() == End.KILLED && !signalled) {
             // The machine may have run short of memory, which is not the student's doing.
@@ -118,6 +135,9 @@ public final class Launcher implements AutoCloseable {
           }
           if (i == replies.size()) {
             replies.add(reply);
+          } else {
+            // A cell can load other code the second time.
+            replies.get(i).references().addAll(reply.references());
           }
           if (!reply.end().leavesKernel()) {
             fatal.add(i);
@@ -130,13 +150,22 @@ public final class Launcher implements AutoCloseable {
       throw new IOException(
           "Grading was stopped, and may have taken away files that the notebook needed.");
     }
+    while (replies.size() < steps.size()) {
+      replies.add(Reply.of(End.NOT_RUN));
+    }
     return replies;
+  }
+
+  /** The time that the next cell has. */
+  private int secondsLeft() {
+    long left = deadline.getEpochSecond() - Instant.now().getEpochSecond();
+    return (int) Math.min(limits.seconds(), left);
   }
 
   /** A sandbox's files are in memory, and once they fill it no later cell can be compiled. */
   private static boolean filledTheDisk(Reply reply) {
     return Stream.concat(
-            reply.traceback().stream(), reply.checks().stream().map(Reply.Check::message))
+            reply.traceback().stream(), reply.checks().stream().map(Reply.Check::problem))
         .anyMatch(text -> text.contains("No space left on device"));
   }
 
@@ -144,7 +173,9 @@ public final class Launcher implements AutoCloseable {
   private static Reply brief(Reply reply) {
     var kept = reply.output("error").or(() -> reply.output("execute_result")).stream().toList();
     kept.forEach(output -> output.remove("data"));
-    return new Reply(reply.end(), kept, reply.checks(), reply.declared(), reply.dropped());
+    List<Reference> references = new ArrayList<>(reply.references());
+    return new Reply(
+        reply.end(), kept, reply.checks(), reply.unfinished(), reply.effects(), references);
   }
 
   /** Waits for Spark, so that a failure to start is never charged to a student's cell. */
@@ -156,7 +187,7 @@ public final class Launcher implements AutoCloseable {
                 configure(sandbox.around(command(release)), Sandbox.TEMPORARY), limits, () -> {});
     boolean started = false;
     try {
-      Reply ready = kernel.run(new Step("start", "spark.version();", null), START_SECONDS);
+      Reply ready = kernel.run(Step.plain("start", "spark.version();"), START_SECONDS);
       started = ready.end() == End.FINISHED;
       if (!started) {
         throw new IOException(
@@ -174,7 +205,7 @@ public final class Launcher implements AutoCloseable {
     Path home = Files.createTempDirectory(temporary, "kernel");
     Path work = Files.createDirectory(home.resolve("work"));
     if (data != null) {
-      FileUtils.copyDirectory(data.toFile(), work.resolve("data").toFile());
+      data.copyTo(work.resolve("data"));
     }
     ProcessBuilder command = configure(command(release), home.toString()).directory(work.toFile());
     return new Kernel(command, limits, () -> FileUtils.deleteQuietly(home.toFile()));

@@ -33,7 +33,7 @@ record Libraries(Set<String> coordinates, Path folder) {
       List<String> lines = SET_UP.matcher(code).results().map(MatchResult::group).toList();
       Reply reply;
       try (Kernel kernel = Launcher.ownKernel(release, master)) {
-        reply = kernel.run(new Step("libraries", String.join("\n", lines) + "\n%classpath", null));
+        reply = kernel.run(Step.plain("libraries", String.join("\n", lines) + "\n%classpath"));
       }
       if (reply.end() != End.FINISHED) {
         throw new IOException("The master's libraries could not be fetched.\n" + reply.problem());
@@ -57,16 +57,37 @@ record Libraries(Set<String> coordinates, Path folder) {
     return Arrays.asList(line.group(1).replaceAll("[\"']", "").split("\\s+"));
   }
 
-  /** The step with each line that asks for these libraries reading them from the folder. */
-  Step offline(Step step) {
-    String local = "%classpath \"" + folder.resolve("*") + "\"";
-    String code =
-        MAVEN
-            .matcher(step.code())
-            .replaceAll(
-                line ->
-                    Matcher.quoteReplacement(
-                        coordinates.containsAll(named(line)) ? local : line.group()));
-    return new Step(step.name(), code, step.reserved());
+  /** The libraries that the steps ask for and the master does not. */
+  List<String> missing(List<Step> steps) {
+    return steps.stream()
+        .flatMap(step -> MAVEN.matcher(step.code()).results())
+        .flatMap(line -> named(line).stream())
+        .filter(name -> !coordinates.contains(name))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The steps with the master's libraries read from the folder, and any other left out. Code that
+   * needs one of those no longer compiles, and must not take the rest of its cell with it.
+   */
+  List<Step> offline(List<Step> steps) {
+    boolean lacksSome = !missing(steps).isEmpty();
+    return steps.stream()
+        .map(
+            step ->
+                new Step(
+                    step.name(),
+                    MAVEN.matcher(step.code()).replaceAll(this::local),
+                    step.given(),
+                    step.asked(),
+                    lacksSome && !step.given()))
+        .toList();
+  }
+
+  private String local(MatchResult line) {
+    return named(line).stream().anyMatch(coordinates::contains)
+        ? Matcher.quoteReplacement("%classpath \"" + folder.resolve("*") + "\"")
+        : "";
   }
 }

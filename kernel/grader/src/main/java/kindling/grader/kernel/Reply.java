@@ -5,21 +5,28 @@ import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Optional;
 import kindling.grader.files.Cell;
-import kindling.repl.Declaration;
+import kindling.repl.Givens.Effects;
+import kindling.repl.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What came of running a cell.
  *
  * @param outputs in the notebook format
- * @param dropped the student's declarations that were in a test's way
+ * @param checks those of the instructor's that finished
+ * @param unfinished the name of a check that was under way when the cell ended
+ * @param references what the code that was compiled for the cell uses
  */
 public record Reply(
     End end,
     List<JsonObject> outputs,
     List<Check> checks,
-    List<Declaration> declared,
-    List<Declaration> dropped) {
+    @Nullable String unfinished,
+    Effects effects,
+    List<Reference> references) {
+  /** The effects of a cell that the kernel did not outlive. */
+  public static final Effects NO_EFFECTS = new Effects(List.of(), List.of(), List.of());
+
   /** How a cell ended. */
   public enum End {
     FINISHED,
@@ -28,7 +35,9 @@ public record Reply(
     OUT_OF_MEMORY,
     DIED,
     /** By a signal, which may have come from outside. */
-    KILLED;
+    KILLED,
+    /** The time for the whole notebook was up. */
+    NOT_RUN;
 
     /** Whether the kernel can go on: {@code reply.end().leavesKernel()}. */
     public boolean leavesKernel() {
@@ -40,12 +49,22 @@ public record Reply(
    * A named check that finished.
    *
    * @param error the name of what it threw; null if it passed
+   * @param traceback the parts of its report
    */
-  public record Check(String name, double points, @Nullable String error, String message) {}
+  public record Check(String name, double points, @Nullable String error, List<String> traceback) {
+    /** Why it failed, or "": {@code check.problem()}. */
+    public String problem() {
+      return plain(String.join("\n", traceback));
+    }
+  }
 
-  /** A cell that the kernel did not outlive: {@code Reply.lost(End.TIMED_OUT, List.of())}. */
-  public static Reply lost(End end, List<JsonObject> outputs) {
-    return new Reply(end, outputs, List.of(), List.of(), List.of());
+  /** A cell of which nothing more is known: {@code Reply.of(End.NOT_RUN)}. */
+  public static Reply of(End end) {
+    return new Reply(end, List.of(), List.of(), null, NO_EFFECTS, List.of());
+  }
+
+  Reply endedAs(End other) {
+    return new Reply(other, outputs, checks, unfinished, effects, references);
   }
 
   /**
@@ -83,6 +102,7 @@ public record Reply(
       case TIMED_OUT -> "It ran out of time.";
       case OUT_OF_MEMORY -> "It ran out of memory, room for files, or threads.";
       case DIED, KILLED -> "It ended the kernel.";
+      case NOT_RUN -> "It did not run, as the time for the whole notebook was up.";
     };
   }
 }

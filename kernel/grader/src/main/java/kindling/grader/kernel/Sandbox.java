@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import kindling.grader.files.Atomic;
 import kindling.grader.files.Programs;
+import kindling.grader.master.DataFolder;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class Sandbox {
    * @param stage an empty folder for files that the sandbox shows
    * @param secrets what must stay out of sight even if it lies among the system's folders
    */
-  Sandbox(Path release, Path stage, @Nullable Path data, List<Path> secrets)
+  Sandbox(Path release, Path stage, @Nullable DataFolder data, List<Path> secrets)
       throws IOException, InterruptedException {
     add(
         bubblewrap().toString(),
@@ -67,9 +68,10 @@ final class Sandbox {
     showSystem();
     for (Path secret : secrets) {
       Path real = secret.toRealPath();
-      if (data != null && real.startsWith(data)) {
+      if (data != null && real.startsWith(data.path())) {
         throw new IOException(
-            "%s is inside %s, which every submission can read. Move it.".formatted(secret, data));
+            "%s is inside %s, which every submission can read. Move it."
+                .formatted(secret, data.path()));
       }
       if (SYSTEM.stream().anyMatch(real::startsWith)) {
         hide(real, readOnly);
@@ -84,7 +86,13 @@ final class Sandbox {
     show(stage);
     add("--dir", WORK, "--chdir", WORK);
     if (data != null) {
-      add("--ro-bind", data.toString(), WORK + "/data");
+      add("--ro-bind", data.path().toString(), WORK + "/data");
+      for (Path leftOut : data.leftOut()) {
+        Path real = data.path().resolve(leftOut);
+        if (Files.isDirectory(real) && real.toRealPath().equals(real)) {
+          add("--tmpfs", WORK + "/data/" + leftOut, "--remount-ro", WORK + "/data/" + leftOut);
+        }
+      }
     }
     readOnly.forEach(folder -> add("--remount-ro", folder));
     probe();

@@ -1,14 +1,15 @@
 package kindling.grader.marking;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import kindling.grader.files.Cell.Role;
 import kindling.grader.files.Text;
@@ -17,69 +18,47 @@ import kindling.grader.kernel.Reply;
 import kindling.grader.kernel.Reply.Check;
 import kindling.grader.kernel.Reply.End;
 import kindling.grader.kernel.Step;
-import kindling.grader.marking.Script.Item;
 import kindling.grader.master.Master;
 import kindling.grader.master.Master.Part;
 import kindling.grader.master.StudentCopy;
 import kindling.repl.Declaration;
 import kindling.repl.Declaration.Kind;
+import kindling.repl.Givens.Asked;
+import kindling.repl.Givens.Effects;
+import kindling.repl.JavaText;
+import kindling.repl.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** A master that is ready to mark submissions. */
+/** A master that has run and earned full marks, and what that run showed of it. */
 public final class Exam {
+  private final Master master;
+  private final Map<Integer, Reply> replies = new HashMap<>();
+  private final AllowList allowList;
   private final StudentCopy copy;
-  private final @Nullable Map<Integer, List<Check>> checks;
-
-  /** Tells the names, each after its kind, that a student's cell must not supply to a test. */
-  private final Predicate<String> isReserved;
-
-  private Exam(
-      StudentCopy copy, @Nullable Map<Integer, List<Check>> checks, Predicate<String> isReserved) {
-    this.copy = copy;
-    this.checks = checks;
-    this.isReserved = isReserved;
-  }
 
   /** Runs the master, and fails unless it earns full marks: {@code Exam.of(master, launcher)}. */
   public static Exam of(Master master, Launcher launcher) throws IOException, InterruptedException {
     List<Step> steps =
         master.code().stream()
-            .map(part -> new Step(name(part), part.cell().source(), null))
+            .map(part -> new Step(name(part), part.cell().source(), !part.isAnswer(), null, false))
             .toList();
-    return of(master, launcher.run(steps));
+    return new Exam(master, launcher.run(steps));
   }
 
-  /** {@code replies} has one for each code cell. */
-  static Exam of(Master master, List<Reply> replies) throws IOException {
-    Map<Integer, List<Check>> checks = new HashMap<>();
-    Map<Integer, List<Declaration>> declared = new HashMap<>();
-    Set<String> students = new HashSet<>();
-    int next = 0;
+  /** {@code run} has a reply for each code cell. */
+  Exam(Master master, List<Reply> run) throws IOException {
+    this.master = master;
     for (Part part : master.code()) {
-      Reply reply = replies.get(next++);
+      Reply reply = run.get(replies.size());
       String problem = problem(part, reply);
       if (problem != null) {
         throw new IOException(
             "%s does not earn full marks: %s %s".formatted(master.file(), part.name(), problem));
       }
-      checks.put(part.index(), reply.checks());
-      declared.put(part.index(), reply.declared());
-      reply.declared().stream()
-          .filter(name -> !part.isLocked() || name.kind() == Kind.VARIABLE)
-          .forEach(name -> students.add(name.kind() + " " + name.name()));
+      replies.put(part.index(), reply);
     }
-    return new Exam(StudentCopy.of(master, declared), checks, name -> !students.contains(name));
-  }
-
-  /**
-   * Takes the visible tests from a student copy, with nothing run: {@code Exam.visible(released)}.
-   */
-  public static Exam visible(Master released) {
-    StudentCopy copy = new StudentCopy(released, released.notebook().cells());
-    return new Exam(
-        copy,
-        null,
-        name -> name.matches("METHOD (assert\\w*|check|fail)|\\w+ (Assertions|Checks)"));
+    allowList = AllowList.of(run);
+    copy = StudentCopy.of(master, needed(master, replies));
   }
 
   private static @Nullable String problem(Part part, Reply reply) {
@@ -87,21 +66,22 @@ public final class Exam {
     if (reply.end() != End.FINISHED) {
       return !isTest && reply.end() == End.THREW && part.cell().mayFail()
           ? null
-          : "did not finish.\n" + reply.problem();
+          : "did not finish.\n" + Surroundings.explained(reply.problem());
     }
     if (!isTest) {
       return null;
     }
     if (reply.checks().isEmpty()) {
-      return reply.output("execute_result").isPresent()
-          ? "ends in a value, which nbgrader would read as points. End it with a semicolon."
-          : null;
+      return reply.output("execute_result").isEmpty()
+          ? null
+          : JavaText.names(part.cell().source()).contains("check")
+              ? "calls check by way of an answer's code. Call it in the test itself."
+              : "ends in a value, which nbgrader would read as points. End it with a semicolon.";
     }
     Set<String> names = new HashSet<>();
     for (Check check : reply.checks()) {
       if (check.error() != null) {
-        return "fails its check \"%s\".\n%s: %s"
-            .formatted(check.name(), check.error(), check.message());
+        return "fails its check \"%s\".\n%s".formatted(check.name(), check.problem());
       }
       if (!names.add(check.name())) {
         return "has two checks named \"%s\".".formatted(check.name());
@@ -114,8 +94,37 @@ public final class Exam {
         : "has %s points, but its checks add up to %s.".formatted(points, sum);
   }
 
-  /** The slash keeps a file that a student loads from passing for one of these cells. */
-  private static String name(Part part) {
+  /** What each answer declares that the compiled code outside the solutions uses. */
+  private static Map<Integer, List<Declaration>> needed(
+      Master master, Map<Integer, Reply> replies) {
+    Map<String, Set<String>> visible = new HashMap<>();
+    master.code().stream()
+        .filter(part -> part.isAnswer() && part.regions().all().size() > 1)
+        .forEach(part -> visible.put(name(part), JavaText.names(part.regions().visible())));
+    List<Reference> uses =
+        replies.values().stream().flatMap(reply -> reply.references().stream()).toList();
+    Map<Integer, List<Declaration>> needed = new HashMap<>();
+    for (Part part : master.code()) {
+      Predicate<Declaration> isUsed =
+          declared ->
+              uses.stream()
+                  .filter(use -> use.name().equals(Reference.nameOf(name(part), declared.name())))
+                  .anyMatch(
+                      use ->
+                          use.given()
+                              || visible
+                                  .getOrDefault(use.cell(), Set.of())
+                                  .contains(declared.name()));
+      needed.put(
+          part.index(),
+          Objects.requireNonNull(replies.get(part.index())).effects().declared().stream()
+              .filter(isUsed)
+              .toList());
+    }
+    return needed;
+  }
+
+  static String name(Part part) {
     return "master/" + part.name();
   }
 
@@ -124,43 +133,56 @@ public final class Exam {
     return copy;
   }
 
-  /** What a script sends to the kernel: {@code launcher.run(exam.steps(script))}. */
-  public List<Step> steps(Script script) {
-    List<Step> steps = new ArrayList<>();
-    for (Item item : code(script)) {
-      Part part = item.part();
-      steps.add(
-          part == null || item.attempted()
-              ? new Step("your cell " + item.number(), item.source(), null)
-              : new Step(
-                  name(part), item.source(), part.isLocked() ? reserved(item.source()) : null));
-    }
-    return steps;
+  /** A test's named checks: {@code exam.checks(part).size()}. */
+  public List<Check> checks(Part test) {
+    return Objects.requireNonNull(replies.get(test.index())).checks();
   }
 
-  private static List<Item> code(Script script) {
-    return script.items().stream().filter(Item::isCode).toList();
+  Map<Integer, List<Check>> checks() {
+    Map<Integer, List<Check>> checks = new HashMap<>();
+    replies.forEach((index, reply) -> checks.put(index, reply.checks()));
+    return checks;
   }
 
-  private SortedSet<String> reserved(String code) {
-    SortedSet<String> reserved = new TreeSet<>();
-    for (String word : StudentCopy.words(code)) {
-      for (Kind kind : Kind.values()) {
-        reserved.add(kind + " " + word);
+  Effects effects(Part part) {
+    Reply reply = replies.get(part.index());
+    return reply == null ? Reply.NO_EFFECTS : reply.effects();
+  }
+
+  /** What the master's cells declare. */
+  List<Declaration> declared() {
+    return master.code().stream().flatMap(part -> effects(part).declared().stream()).toList();
+  }
+
+  AllowList allowList() {
+    return allowList;
+  }
+
+  Decoys decoys() {
+    return new Decoys(declared().stream().map(Declaration::name).collect(toSet()));
+  }
+
+  /**
+   * What a student supplies to the cell at an index: what the master declares or changes above it,
+   * in the cells that are the student's.
+   */
+  Asked askedAt(int index, Predicate<Part> isStudents) {
+    Set<String> names = new HashSet<>();
+    List<String> imports = new ArrayList<>();
+    for (Part part : master.parts().subList(0, index)) {
+      Effects effects = effects(part);
+      List<String> keys = effects.declared().stream().map(Declaration::key).toList();
+      if (isStudents.test(part)) {
+        names.addAll(keys);
+        effects.changed().forEach(name -> names.add(Kind.VARIABLE.key(name)));
+        effects.declared().stream()
+            .filter(d -> d.kind() == Kind.IMPORT)
+            .forEach(d -> imports.add(d.source()));
+      } else {
+        // A given method may be only an overload of the student's.
+        keys.stream().filter(key -> !key.startsWith(Kind.METHOD.key(""))).forEach(names::remove);
       }
     }
-    reserved.removeIf(isReserved.negate());
-    return reserved;
-  }
-
-  /** Marks a script by the replies to its steps: {@code exam.mark(script, launcher.run(steps))}. */
-  public Marks mark(Script script, List<Reply> replies) {
-    List<Item> items = code(script);
-    List<Step> steps = steps(script);
-    Marker marker = new Marker(checks);
-    for (int i = 0; i < items.size(); i++) {
-      marker.read(items.get(i), steps.get(i).name(), replies.get(i));
-    }
-    return marker.marks();
+    return new Asked(names, imports);
   }
 }

@@ -8,7 +8,8 @@ import java.util.Locale;
  *
  * @param detail what went wrong. It can give away hidden tests, so it is not for the student
  * @param feedback what the student may be told
- * @param hidden whether the name is a secret too
+ * @param hidden for a check, whether its name is a secret; for a test, whether it has hidden lines
+ * @param failsVisibly whether it failed on a line that the student has
  */
 public record Mark(
     String name,
@@ -18,6 +19,7 @@ public record Mark(
     String detail,
     String feedback,
     boolean hidden,
+    boolean failsVisibly,
     List<Mark> checks) {
   /** Why the score is what it is. */
   public enum Status {
@@ -25,6 +27,7 @@ public record Mark(
     PARTLY_PASSED,
     FAILED,
     NOT_ATTEMPTED,
+    NOT_RUN,
     TIMED_OUT,
     OUT_OF_MEMORY,
     CRASHED;
@@ -35,7 +38,18 @@ public record Mark(
     }
   }
 
-  /** The name as the student may see it: {@code check.shownName()}. */
+  /** A test of which only the score is known: {@code Mark.of("square_test", 1, 2)}. */
+  public static Mark of(String name, double score, double points) {
+    Status status =
+        score >= points ? Status.PASSED : score > 0 ? Status.PARTLY_PASSED : Status.FAILED;
+    return new Mark(name, status, score, points, "", "", false, false, List.of());
+  }
+
+  Mark withFeedback(String text, List<Mark> newChecks) {
+    return new Mark(name, status, score, points, detail, text, hidden, failsVisibly, newChecks);
+  }
+
+  /** A check's name as the student may see it: {@code check.shownName()}. */
   public String shownName() {
     return hidden ? "A hidden check" : name;
   }

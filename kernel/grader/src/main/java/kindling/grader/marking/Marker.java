@@ -1,129 +1,104 @@
 package kindling.grader.marking;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import kindling.grader.files.Cell.Role;
 import kindling.grader.kernel.Reply;
 import kindling.grader.kernel.Reply.Check;
 import kindling.grader.kernel.Reply.End;
 import kindling.grader.marking.Mark.Status;
+import kindling.grader.marking.Script.Author;
 import kindling.grader.marking.Script.Item;
 import kindling.grader.master.Master.Part;
 import kindling.repl.JavaText;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads one submission's replies in order, and gives points only where they show a pass.
- *
- * <p>Once hidden tests have run, any text from that kernel may carry their values, as the student's
- * code has seen them. From then on feedback is made only of fixed words and of visible lines.
- */
+/** Reads one run's replies in order, and gives points only where they show a pass. */
 final class Marker {
-  private static final int DETAIL_LIMIT = 3000;
+  private static final int ANSWER_LIMIT = 30_000;
+  private static final int TROUBLES_SHOWN = 3;
   private static final String NOT_ATTEMPTED = "NotAttempted";
-  private static final String SEE_FOR_YOURSELF = "Run it in your notebook to see why.";
-  private static final Pattern FRAME = Pattern.compile("  (.+), line (\\d{1,5})(, in .*)?");
 
-  /** Errors whose names may be shown, as a student's own could be named after a hidden value. */
-  private static final Set<String> WELL_KNOWN =
-      Set.of(
-          "AnalysisException",
-          "ArithmeticException",
-          "ArrayIndexOutOfBoundsException",
-          "ClassCastException",
-          "CompileError",
-          "ExitRefused",
-          "ExtendedAnalysisException",
-          "FrameException",
-          "IllegalArgumentException",
-          "IndexOutOfBoundsException",
-          "NoSuchElementException",
-          "NullPointerException",
-          "NumberFormatException",
-          "StackOverflowError",
-          "StringIndexOutOfBoundsException");
-
-  /** One of the student's cells that did not finish. */
-  private record Trouble(Status status, String detail, String feedback) {}
+  /**
+   * A cell, other than a test, that did not finish.
+   *
+   * @param testsBefore how many tests had run
+   */
+  private record Trouble(Status status, String detail, String feedback, int testsBefore) {}
 
   private final @Nullable Map<Integer, List<Check>> expected;
+  private final Discretion discretion;
   private final List<Mark> marks = new ArrayList<>();
+  private final Map<String, String> answers = new HashMap<>();
   private final Set<String> flags = new LinkedHashSet<>();
-
-  // About the student's cells that lead up to the next test.
+  private final Set<String> unexplained = new HashSet<>();
   private final List<Trouble> troubles = new ArrayList<>();
+
+  // About the cells that lead up to the next test.
+  private final List<String> code = new ArrayList<>();
+  private int questionStart;
   private boolean hasAnswer;
   private boolean attempted;
-  private boolean afterTest;
 
-  private boolean hiddenHasRun;
-
-  /** {@code expected} has the named checks of each test, by index; null to believe the replies. */
+  /**
+   * {@code expected} has the named checks of each test, by index. It is null for a run of the
+   * visible tests, whose replies are believed.
+   */
   Marker(@Nullable Map<Integer, List<Check>> expected) {
     this.expected = expected;
+    this.discretion = new Discretion(expected != null);
   }
 
   Marks marks() {
-    return new Marks(List.copyOf(marks), List.copyOf(flags));
+    return new Marks(List.copyOf(marks), Map.copyOf(answers), List.copyOf(flags), List.of());
   }
 
-  /** {@code name} is what the kernel called the cell. */
-  void read(Item item, String name, Reply reply) {
-    reply
-        .dropped()
-        .forEach(
-            own ->
-                flags.add(
-                    "The student's own \"%s\" would have changed a test, so it was dropped."
-                        .formatted(own.name())));
+  /** The tests whose failure the student could also see in their own notebook. */
+  Set<String> unexplained() {
+    return unexplained;
+  }
+
+  void read(Item item, Reply reply) {
     Part part = item.part();
-    if (part != null && part.role() == Role.TEST) {
-      hiddenHasRun |= !part.regions().secretLines().isEmpty();
-      marks.add(mark(part, name, reply));
-      afterTest = true;
+    if (part != null && item.isTest()) {
+      discretion.runs(part);
+      marks.add(mark(part, reply));
+      answers.put(part.name(), StringUtils.abbreviate(String.join("\n\n", code), ANSWER_LIMIT));
+      code.clear();
       return;
     }
-    boolean isAnswer = part != null && part.isAnswer();
-    if (isAnswer && afterTest) {
-      troubles.clear();
-      hasAnswer = false;
-      attempted = false;
-      afterTest = false;
+    if (part != null && part.isAnswer()) {
+      attempted &= questionStart == marks.size();
+      questionStart = marks.size();
+      hasAnswer = true;
     }
-    hasAnswer |= isAnswer;
-    attempted |= item.attempted() && (isAnswer || hasAnswer);
+    if (item.author() == Author.STUDENT) {
+      code.add(item.source());
+      attempted |= hasAnswer;
+    }
     if (reply.end() != End.FINISHED && !reply.error().equals(NOT_ATTEMPTED)) {
-      String cell =
-          item.number() > 0 ? "Your cell " + item.number() : "A cell that came with the exercise";
-      String detail = "%s did not finish. %s".formatted(cell, reply.problem());
-      troubles.add(
-          new Trouble(
-              status(reply),
-              detail,
-              isSafe(reply) ? detail : cell + " stopped with " + errorName(reply.error()) + "."));
-      if (!reply.end().leavesKernel()) {
-        flags.add(
-            "%s was stopped and left out. %s"
-                .formatted(
-                    item.number() > 0 ? "The student's cell " + item.number() : name,
-                    reply.problem()));
-      }
+      noteTrouble(item, reply);
     }
   }
 
-  private boolean isSafe(Reply reply) {
-    return !hiddenHasRun || reply.end() != End.THREW;
-  }
-
-  private static String errorName(String error) {
-    return WELL_KNOWN.contains(error) ? error : "an error";
+  private void noteTrouble(Item item, Reply reply) {
+    boolean isOwn = item.author() == Author.STUDENT;
+    String cell = isOwn ? "Your cell " + item.number() : "A cell that came with the exercise";
+    String detail = cell + " did not finish. " + Surroundings.explained(reply.problem());
+    troubles.add(
+        new Trouble(status(reply), detail, discretion.ofCell(cell, reply, detail), marks.size()));
+    if (!reply.end().leavesKernel() && reply.end() != End.NOT_RUN) {
+      String name = isOwn ? "The student's cell " + item.number() : item.name();
+      flags.add("%s was stopped and left out. %s".formatted(name, reply.problem()));
+    }
   }
 
   private static Status status(Reply reply) {
@@ -133,130 +108,154 @@ final class Marker {
       case TIMED_OUT -> Status.TIMED_OUT;
       case OUT_OF_MEMORY -> Status.OUT_OF_MEMORY;
       case DIED, KILLED -> Status.CRASHED;
+      case NOT_RUN -> Status.NOT_RUN;
     };
   }
 
-  private Mark mark(Part test, String name, Reply reply) {
+  private Mark mark(Part test, Reply reply) {
+    boolean finished = reply.end() == End.FINISHED;
     double points = test.cell().points();
-    if (reply.end() != End.FINISHED) {
-      String feedback = isSafe(reply) ? reply.problem() : whereItStopped(test, name, reply);
-      return shortOfFull(test, status(reply), 0, points, reply.problem(), feedback, List.of());
+    if (!finished && reply.unfinished() == null) {
+      if (!reply.end().leavesKernel()) {
+        flags.add(
+            "%s did not finish, and earns nothing. %s".formatted(test.name(), reply.problem()));
+      }
+      String detail = Surroundings.explained(reply.problem());
+      boolean visibly = !discretion.isOnHiddenLine(test, reply.problem());
+      String feedback = discretion.ofTest(test, reply, detail);
+      return withTroubles(
+          new Mark(
+              test.name(),
+              status(reply),
+              0,
+              points,
+              detail,
+              feedback,
+              discretion.hides(test),
+              visibly,
+              List.of()),
+          reply);
     }
-    List<Check> wanted =
-        expected == null ? reply.checks() : Objects.requireNonNull(expected.get(test.index()));
-    List<Mark> checks = wanted.stream().map(check -> mark(test, check, reply.checks())).toList();
+    List<Mark> checks =
+        wanted(test, reply).stream().map(check -> mark(test, check, reply)).toList();
     double score = checks.stream().mapToDouble(Mark::score).sum();
-    if (expected == null && !checks.isEmpty()) {
+    if (expected == null && finished && !checks.isEmpty()) {
       points = checks.stream().mapToDouble(Mark::points).sum();
     } else if (expected == null && JavaText.mask(test.cell().source()).isBlank()) {
       points = 0; // All of its checks are hidden.
     }
-    if (checks.stream().allMatch(check -> check.status() == Status.PASSED)) {
-      return new Mark(test.name(), Status.PASSED, points, points, "", "", false, checks);
+    Status status;
+    if (!finished) {
+      status = score > 0 ? Status.PARTLY_PASSED : status(reply);
+      flags.add(
+          "%s: the check \"%s\" did not finish. %s Only the checks that had passed before it count."
+              .formatted(
+                  test.name(), reply.unfinished(), reply.problem().lines().findFirst().orElse("")));
+    } else if (checks.stream().allMatch(check -> check.status() == Status.PASSED)) {
+      status = Status.PASSED;
+      score = points;
+    } else {
+      boolean begun =
+          checks.stream()
+              .anyMatch(
+                  check ->
+                      check.status() != Status.NOT_ATTEMPTED && check.status() != Status.PASSED);
+      status = score > 0 ? Status.PARTLY_PASSED : begun ? Status.FAILED : Status.NOT_ATTEMPTED;
     }
-    boolean begun = checks.stream().anyMatch(check -> check.status() == Status.FAILED);
-    Status status = score > 0 ? Status.PARTLY_PASSED : begun ? Status.FAILED : Status.NOT_ATTEMPTED;
-    return shortOfFull(test, status, score, points, "", "", checks);
+    boolean visibly = checks.stream().anyMatch(Mark::failsVisibly);
+    return withTroubles(
+        new Mark(
+            test.name(), status, score, points, "", "", discretion.hides(test), visibly, checks),
+        reply);
   }
 
-  /** The student's code can report a check of the same name, but cannot take back the real one. */
-  private Mark mark(Part test, Check wanted, List<Check> reported) {
+  private List<Check> wanted(Part test, Reply reply) {
+    if (expected != null) {
+      return Objects.requireNonNull(expected.get(test.index()));
+    }
+    List<Check> begun = new ArrayList<>(reply.checks());
+    if (reply.unfinished() != null) {
+      begun.add(new Check(reply.unfinished(), 0, null, List.of()));
+    }
+    return begun;
+  }
+
+  private Mark mark(Part test, Check wanted, Reply reply) {
+    boolean hidden = discretion.hides(test, wanted);
     List<Check> named =
-        reported.stream().filter(check -> check.name().equals(wanted.name())).toList();
-    Check failed =
-        named.isEmpty()
-            ? new Check(wanted.name(), 0, "Error", "It did not run.")
-            : named.stream().filter(check -> check.error() != null).findFirst().orElse(null);
-    boolean hidden =
-        !test.regions().secretLines().isEmpty()
-            && !test.regions().visible().contains('"' + wanted.name() + '"');
-    if (failed == null) {
-      return plain(wanted, Status.PASSED, hidden);
+        reply.checks().stream().filter(check -> check.name().equals(wanted.name())).toList();
+    Check failed = named.stream().filter(check -> check.error() != null).findFirst().orElse(null);
+    Status status = Status.PASSED;
+    String detail = "";
+    String feedback = "";
+    if (reply.end() != End.FINISHED && wanted.name().equals(reply.unfinished())) {
+      status = status(reply);
+      detail = reply.problem();
+      feedback = discretion.ofCell("It", reply, detail);
+    } else if (named.isEmpty()) {
+      status = Status.NOT_RUN;
+    } else if (failed != null && NOT_ATTEMPTED.equals(failed.error())) {
+      status = Status.NOT_ATTEMPTED;
+    } else if (failed != null) {
+      status = Status.FAILED;
+      detail = Surroundings.explained(failed.problem());
+      feedback = discretion.ofCheck(failed, detail);
     }
-    String error = Objects.requireNonNull(failed.error());
-    if (error.equals(NOT_ATTEMPTED)) {
-      return plain(wanted, Status.NOT_ATTEMPTED, hidden);
-    }
-    String detail =
-        brief(error.startsWith("Assertion") ? failed.message() : error + ": " + failed.message());
-    String feedback =
-        !hiddenHasRun
-            ? detail
-            : WELL_KNOWN.contains(error)
-                ? "It stopped with " + error + "."
-                : hidden ? "" : SEE_FOR_YOURSELF;
+    boolean passed = status == Status.PASSED;
+    boolean visibly = !passed && !hidden && !discretion.isOnHiddenLine(test, detail);
     return new Mark(
-        wanted.name(), Status.FAILED, 0, wanted.points(), detail, feedback, hidden, List.of());
-  }
-
-  /** The mark of a check about which there is nothing to say. */
-  private static Mark plain(Check check, Status status, boolean hidden) {
-    double score = status == Status.PASSED ? check.points() : 0;
-    return new Mark(check.name(), status, score, check.points(), "", "", hidden, List.of());
+        wanted.name(),
+        status,
+        passed ? wanted.points() : 0,
+        wanted.points(),
+        detail,
+        feedback,
+        hidden,
+        visibly,
+        List.of());
   }
 
   /** A test often fails because a cell before it did, and then that is the better reason. */
-  private Mark shortOfFull(
-      Part test,
-      Status own,
-      double score,
-      double points,
-      String detail,
-      String feedback,
-      List<Mark> checks) {
-    Status status = own;
-    if (own == Status.FAILED || own == Status.NOT_ATTEMPTED) {
-      Status plain = hasAnswer && !attempted ? Status.NOT_ATTEMPTED : own;
+  private Mark withTroubles(Mark own, Reply reply) {
+    List<Trouble> near = troubles.stream().filter(t -> t.testsBefore >= questionStart).toList();
+    // A name that the test lacks may have been due from an earlier question's cell.
+    List<Trouble> causes = near.isEmpty() && reply.error().equals("CompileError") ? troubles : near;
+    Status status = own.status();
+    if (status == Status.FAILED || status == Status.NOT_ATTEMPTED) {
+      Status plain = hasAnswer && !attempted ? Status.NOT_ATTEMPTED : status;
       status =
-          troubles.stream()
+          near.stream()
               .map(Trouble::status)
-              .filter(cause -> cause != Status.FAILED)
+              .filter(s -> s != Status.FAILED)
               .findFirst()
               .orElse(plain);
     }
-    if (status == Status.NOT_ATTEMPTED) {
-      return new Mark(
-          test.name(),
-          status,
-          score,
-          points,
-          own == status ? "" : brief(detail),
-          "",
-          false,
-          checks);
+    String detail = told(causes.stream().map(Trouble::detail).toList(), own.detail());
+    String feedback = told(causes.stream().map(Trouble::feedback).toList(), own.feedback());
+    if (status == Status.PASSED) {
+      feedback = "";
+    } else if (status == Status.NOT_ATTEMPTED && near.isEmpty()) {
+      feedback =
+          attempted
+              ? "It reached code that is still a stub, in this answer or in one that it needs."
+              : "";
+      detail = own.status() == status ? feedback : detail;
+    } else if (own.failsVisibly() || !causes.isEmpty()) {
+      unexplained.add(own.name());
     }
-    Trouble first = troubles.isEmpty() ? new Trouble(status, "", "") : troubles.get(0);
     return new Mark(
-        test.name(),
+        own.name(),
         status,
-        score,
-        points,
-        brief(first.detail + "\n" + detail),
-        brief(first.feedback + "\n" + feedback),
-        false,
-        checks);
+        own.score(),
+        own.points(),
+        detail,
+        feedback,
+        own.hidden(),
+        own.failsVisibly(),
+        own.checks());
   }
 
-  private static String whereItStopped(Part test, String name, Reply reply) {
-    List<String> lines = test.cell().source().lines().toList();
-    int outermost = 0;
-    for (String entry : reply.traceback()) {
-      Matcher frame = FRAME.matcher(entry);
-      if (frame.matches() && frame.group(1).equals(name)) {
-        outermost = Integer.parseInt(frame.group(2));
-      }
-    }
-    String how = WELL_KNOWN.contains(reply.error()) ? "stopped with " + reply.error() : "failed";
-    if (test.regions().secretLines().contains(outermost)) {
-      return "A hidden check " + how + ".";
-    }
-    return outermost < 1 || outermost > lines.size()
-        ? "The test " + how + "."
-        : "This line %s. %s\n    %s"
-            .formatted(how, SEE_FOR_YOURSELF, lines.get(outermost - 1).strip());
-  }
-
-  private static String brief(String text) {
-    return StringUtils.abbreviate(Reply.plain(text).strip(), DETAIL_LIMIT);
+  private static String told(List<String> causes, String own) {
+    return (causes.stream().limit(TROUBLES_SHOWN).collect(joining("\n")) + "\n" + own).strip();
   }
 }

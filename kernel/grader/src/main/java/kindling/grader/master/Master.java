@@ -39,7 +39,7 @@ public record Master(Path file, Notebook notebook, List<Part> parts) {
 
     /** Whether the student writes it: {@code part.isAnswer()}. */
     public boolean isAnswer() {
-      return role() == Role.ANSWER || role() == Role.WRITTEN;
+      return cell.isAnswer();
     }
 
     /**
@@ -118,8 +118,8 @@ public record Master(Path file, Notebook notebook, List<Part> parts) {
   }
 
   /** The folder of files that go with the exercise, if there is one: {@code master.data()}. */
-  public @Nullable Path data() throws IOException {
+  public @Nullable DataFolder data() throws IOException {
     Path data = file.toAbsolutePath().resolveSibling("data");
-    return Files.isDirectory(data) ? data.toRealPath() : null;
+    return Files.isDirectory(data) ? DataFolder.read(data.toRealPath()) : null;
   }
 }

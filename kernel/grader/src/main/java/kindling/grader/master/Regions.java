@@ -26,6 +26,9 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
     }
   }
 
+  static final String NOT_A_MARKER =
+      "is not a marker. Write BEGIN or END, then SOLUTION, HIDDEN TESTS or MARK SCHEME.";
+
   private static final Pattern MARKER =
       Pattern.compile("(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)");
   private static final Pattern NEARLY_MARKER =
@@ -73,11 +76,7 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
         current =
             regions.start(begins, line.substring(0, line.length() - line.stripLeading().length()));
       } else if (NEARLY_MARKER.matcher(line).find()) {
-        throw new IOException(
-            where
-                + "\""
-                + line.strip()
-                + "\" is not a marker. Write BEGIN or END, then SOLUTION, HIDDEN TESTS or MARK SCHEME.");
+        throw new IOException(where + "\"" + line.strip() + "\" " + NOT_A_MARKER);
       } else if (hint.matches()) {
         regions.hints.add(hint.group(1).strip());
       } else {
@@ -92,6 +91,10 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
           "%s, line %d: BEGIN %s has no END.".formatted(place, opened, allowedIn(cell.role())));
     }
     return regions;
+  }
+
+  static boolean isMarkerOrHint(String line) {
+    return MARKER.matcher(line).find() || HINT.matcher(line).matches();
   }
 
   private Region start(boolean secret, String indent) {
@@ -115,6 +118,11 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
       case "HIDDEN TESTS" -> "a test cell, whose nbgrader metadata has \"grade\": true";
       default -> "a cell whose nbgrader metadata has \"task\": true";
     };
+  }
+
+  /** Whether a literal outside the markers is this text: {@code regions.showsText("rows")}. */
+  public boolean showsText(String text) {
+    return visible().contains('"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
   }
 
   /** What is outside the markers: {@code regions.visible()}. */

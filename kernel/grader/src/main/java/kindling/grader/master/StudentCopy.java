@@ -10,10 +10,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import kindling.grader.files.Cell;
 import kindling.grader.files.Cell.Role;
 import kindling.grader.files.Notebook;
@@ -31,7 +28,6 @@ public record StudentCopy(Master master, List<Cell> cells) {
   public static final String HINTS_HEADING =
       "// Run this cell to load the hints. They are encoded so that you do not read them by accident.";
 
-  private static final Pattern WORD = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$]*");
   private static final Pattern CHECK = Pattern.compile("(?<![\\w.])check\\s*\\(");
   private static final String METADATA =
       """
@@ -39,15 +35,16 @@ public record StudentCopy(Master master, List<Cell> cells) {
        "language_info": {"name": "java"}}""";
 
   /**
-   * Cuts the solutions and hidden tests: {@code StudentCopy.of(master, declared)}.
+   * Cuts the solutions and hidden tests: {@code StudentCopy.of(master, needed)}.
    *
-   * @param declared what each of the master's cells declared when it ran, by index
+   * @param needed what each answer declares and code that students get uses, by index. A helper
+   *     that only solutions use gets no stub
    */
-  public static StudentCopy of(Master master, Map<Integer, List<Declaration>> declared) {
+  public static StudentCopy of(Master master, Map<Integer, List<Declaration>> needed) {
     List<Cell> cells = new ArrayList<>();
     for (Part part : master.parts()) {
       Cell cell = new Cell(part.cell().json().deepCopy());
-      cell.setSource(source(master, part, declared.getOrDefault(part.index(), List.of())));
+      cell.setSource(source(part, needed.getOrDefault(part.index(), List.of())));
       cell.clearOutputs();
       if (cell.id().isEmpty() || cells.stream().map(Cell::id).anyMatch(cell.id()::equals)) {
         // Not its position, which would name another cell once the master has changed.
@@ -78,13 +75,10 @@ public record StudentCopy(Master master, List<Cell> cells) {
     return new StudentCopy(master, cells);
   }
 
-  private static String source(Master master, Part part, List<Declaration> declared) {
+  private static String source(Part part, List<Declaration> needed) {
     String source = part.regions().visible();
     if (part.isAnswer()) {
-      Set<String> used = words(usedOutside(master, part));
-      source =
-          new Stubs(part, declared.stream().filter(name -> used.contains(name.name())).toList())
-              .source();
+      source = new Stubs(part, needed).source();
     } else if (part.role() == Role.TEST) {
       source = source.stripTrailing() + verdictLine(part, JavaText.mask(source));
     }
@@ -113,24 +107,6 @@ public record StudentCopy(Master master, List<Cell> cells) {
         + "\nSystem.out.println(\"%s\");".formatted(verdict);
   }
 
-  /**
-   * The code that stays, or tests: a helper that only solutions use gets no stub to give it away.
-   */
-  private static String usedOutside(Master master, Part answer) {
-    return master.code().stream()
-        .filter(part -> part.index() >= answer.index())
-        .filter(part -> !part.isAnswer() || part.regions().all().size() > 1)
-        .map(
-            part ->
-                JavaText.mask(part.isAnswer() ? part.regions().visible() : part.cell().source()))
-        .collect(Collectors.joining("\n"));
-  }
-
-  /** The identifiers in a text: {@code StudentCopy.words("f(x)")}. */
-  public static Set<String> words(String text) {
-    return WORD.matcher(text).results().map(MatchResult::group).collect(Collectors.toSet());
-  }
-
   /** The whole file, with the hints in a cell before the first code: {@code copy.notebook()}. */
   public Notebook notebook() {
     List<JsonElement> all = new ArrayList<>(cells.stream().map(Cell::json).toList());
@@ -145,7 +121,9 @@ public record StudentCopy(Master master, List<Cell> cells) {
     all.forEach(array::add);
     JsonObject json = new JsonObject();
     json.add("cells", array);
-    json.add("metadata", JsonParser.parseString(METADATA));
+    JsonObject metadata = JsonParser.parseString(METADATA).getAsJsonObject();
+    Edition.of(cells).writeTo(metadata);
+    json.add("metadata", metadata);
     json.addProperty("nbformat", 4);
     json.addProperty("nbformat_minor", 5);
     return new Notebook(json);

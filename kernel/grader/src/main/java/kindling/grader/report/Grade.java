@@ -11,14 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param questions one for each graded cell; none if nothing could be graded
  * @param flags for the instructor
+ * @param comment the instructor's, on the work as a whole
+ * @param hasOnlyScores whether the row is an earlier run's, whose reasons are only on its page
  */
 public record Grade(
-    String student, Standing standing, List<Question> questions, List<String> flags) {
+    String student,
+    Standing standing,
+    List<Question> questions,
+    List<String> flags,
+    String comment,
+    boolean hasOnlyScores) {
   /** How far grading got. */
   public enum Standing {
     GRADED,
     /** The score lacks marks for written answers. */
     NEEDS_MARKING,
+    /** The code could have forged its results, so there is no score until a person has looked. */
+    NEEDS_REVIEW,
     MISSING,
     /** No file is a notebook of this exercise. */
     UNREADABLE,
@@ -46,16 +55,27 @@ public record Grade(
       String answer,
       String comment) {
     String status() {
-      if (test != null) {
+      if (test != null && score.orElse(-1) == test.score()) {
         return test.status().label();
       }
-      boolean blank = answer.isEmpty() && comment.isEmpty() && score.orElse(0) == 0;
+      boolean blank = test == null && answer.isEmpty() && comment.isEmpty() && score.orElse(0) == 0;
       return score.isEmpty() ? "not marked yet" : blank ? "not attempted" : "marked by hand";
     }
   }
 
-  /** Empty, and not zero, if nothing could be graded: {@code grade.score().orElse(0)}. */
+  /**
+   * Empty, and not zero, if it is held or nothing could be graded: {@code grade.score().orElse(0)}.
+   */
   public OptionalDouble score() {
+    return standing == Standing.NEEDS_REVIEW ? OptionalDouble.empty() : scoreIfReleased();
+  }
+
+  /** The questions whose scores count. */
+  List<Question> counted() {
+    return score().isPresent() ? questions : List.of();
+  }
+
+  OptionalDouble scoreIfReleased() {
     return questions.isEmpty()
         ? OptionalDouble.empty()
         : OptionalDouble.of(

@@ -1,5 +1,7 @@
 package kindling.grader.report;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,9 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Stream;
 import kindling.grader.files.Sheet;
+import kindling.grader.files.Sheet.Row;
 import kindling.grader.files.Text;
 import kindling.grader.master.Master;
+import kindling.grader.report.Grade.Standing;
 
 /** Writes a class's results to a folder. */
 public record Gradebook(Master master, List<Grade> grades) {
@@ -20,11 +26,27 @@ public record Gradebook(Master master, List<Grade> grades) {
   /** A score that differs from the one in the last grades.csv. An absent score is empty. */
   public record Change(String student, String before, String after) {}
 
+  /**
+   * A row of an earlier run's grades.csv, with its flags.
+   *
+   * @param score empty if it has none
+   * @param scores by question
+   */
+  public record Line(
+      String student,
+      Standing standing,
+      String score,
+      double points,
+      Map<String, Double> scores,
+      List<String> flags) {}
+
   /** Writes every file, and returns what a regrade changed: {@code gradebook.write(out)}. */
   public List<Change> write(Path folder) throws IOException {
     Path file = folder.resolve("grades.csv");
-    List<Change> changes = changes(scoresIn(file));
-    new Pages(master, grades, changes).write(folder);
+    List<Change> changes = changes(linesIn(folder));
+    Map<String, String> pages =
+        new FeedbackPages(master, grades, changes).write(folder.resolve("feedback"));
+    new ClassPage(master, grades, changes, pages).write(folder.resolve("class.html"));
 
     Sheet flags = Sheet.create(folder.resolve("flags.csv"), List.of("student", "flag"));
     grades.forEach(
@@ -53,8 +75,8 @@ public record Gradebook(Master master, List<Grade> grades) {
                 grade.standing().label(),
                 text(grade.score()),
                 Text.points(master.points())));
-    grade.questions().forEach(question -> row.add(text(question.score())));
-    row.addAll(Collections.nCopies(master.graded().size() - grade.questions().size(), ""));
+    grade.counted().forEach(question -> row.add(text(question.score())));
+    row.addAll(Collections.nCopies(master.graded().size() - grade.counted().size(), ""));
     return row;
   }
 
@@ -62,27 +84,60 @@ public record Gradebook(Master master, List<Grade> grades) {
     return score.isPresent() ? Text.points(score.getAsDouble()) : "";
   }
 
-  /** Each student's score in a grades.csv, if there is one: {@code Gradebook.scoresIn(file)}. */
-  public static Map<String, String> scoresIn(Path file) throws IOException {
-    Map<String, String> scores = new LinkedHashMap<>();
-    if (Files.exists(file)) {
-      Sheet sheet =
-          Sheet.read(
-              file,
-              names -> names.containsAll(FIXED),
-              "the columns of an earlier grading. Move it, or choose another --out");
-      sheet
-          .rows()
-          .forEach(
-              row ->
-                  scores.put(
-                      Sheet.original(row.get(sheet.column("student"))),
-                      text(Sheet.number(row.get(sheet.column("score"))))));
-    }
-    return scores;
+  private static Sheet read(Path file, List<String> columns) throws IOException {
+    return Files.exists(file)
+        ? Sheet.read(
+            file,
+            names -> names.containsAll(columns),
+            "the columns of an earlier grading. Move it, or choose another --out")
+        : Sheet.create(file, columns);
   }
 
-  private List<Change> changes(Map<String, String> before) {
+  private static List<String> questions(Sheet grades) {
+    return grades.header().stream().skip(FIXED.size()).toList();
+  }
+
+  /** The questions in a folder's grades.csv, if it has one: {@code Gradebook.questionsIn(out)}. */
+  public static Set<String> questionsIn(Path folder) throws IOException {
+    return Set.copyOf(questions(read(folder.resolve("grades.csv"), FIXED)));
+  }
+
+  /** Its rows: {@code Gradebook.linesIn(out)}. */
+  public static List<Line> linesIn(Path folder) throws IOException {
+    Sheet sheet = read(folder.resolve("grades.csv"), FIXED);
+    ListMultimap<String, String> flags = ArrayListMultimap.create();
+    if (!sheet.rows().isEmpty()) {
+      for (Row row : read(folder.resolve("flags.csv"), List.of("student", "flag")).rows()) {
+        flags.put(Sheet.original(row.get(0)), Sheet.original(row.get(1)));
+      }
+    }
+    List<Line> lines = new ArrayList<>();
+    for (Row row : sheet.rows()) {
+      String student = Sheet.original(row.get(sheet.column("student")));
+      String status = Text.key(row.get(sheet.column("status")));
+      Map<String, Double> scores = new LinkedHashMap<>();
+      for (int column = FIXED.size(); column < sheet.header().size(); column++) {
+        String question = sheet.header().get(column);
+        Sheet.number(row.get(column)).ifPresent(score -> scores.put(question, score));
+      }
+      lines.add(
+          new Line(
+              student,
+              Stream.of(Standing.values())
+                  .filter(known -> known.label().equals(status))
+                  .findFirst()
+                  .orElse(Standing.MISSING),
+              text(Sheet.number(row.get(sheet.column("score")))),
+              Sheet.number(row.get(sheet.column("max_score"))).orElse(0),
+              scores,
+              List.copyOf(flags.get(student))));
+    }
+    return lines;
+  }
+
+  private List<Change> changes(List<Line> lines) {
+    Map<String, String> before = new LinkedHashMap<>();
+    lines.forEach(line -> before.put(line.student, line.score));
     List<Change> changes = new ArrayList<>();
     Map<String, String> left = new LinkedHashMap<>(before);
     for (Grade grade : before.isEmpty() ? List.<Grade>of() : grades) {

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -17,6 +17,7 @@ import kindling.grader.files.Atomic;
 import kindling.grader.files.Text;
 import kindling.grader.marking.Mark;
 import kindling.grader.marking.Mark.Status;
+import kindling.grader.master.DataFolder;
 import kindling.grader.master.Master;
 import kindling.grader.report.Grade.Question;
 import kindling.grader.report.Grade.Standing;
@@ -26,6 +27,9 @@ import org.apache.commons.io.IOUtils;
 
 /** Gradescope's autograder bundle and its results.json. */
 public final class Gradescope {
+  /** By default Gradescope ends a run at 10 minutes and gives 0. This leaves time to report. */
+  public static final int SECONDS = 520;
+
   private static final int EXECUTABLE = 0b111_101_101;
 
   private Gradescope() {}
@@ -39,35 +43,18 @@ public final class Gradescope {
       Files.deleteIfExists(file);
       return;
     }
-    List<Map<String, Object>> tests = new ArrayList<>();
-    for (Question question : grade.questions()) {
-      Mark test = question.test();
-      if (test != null) {
-        String status = test.status() == Status.PASSED ? "passed" : "failed";
-        tests.add(
-            new TreeMap<>(
-                Map.of(
-                    "name",
-                    test.name(),
-                    "score",
-                    rounded(test.score()),
-                    "max_score",
-                    test.points(),
-                    "status",
-                    status,
-                    "output",
-                    output(test))));
-      }
-    }
-    double score =
-        grade.questions().stream()
-            .filter(question -> question.test() != null)
-            .mapToDouble(question -> question.score().orElse(0))
-            .sum();
+    List<Mark> marks =
+        grade.counted().stream().map(Question::test).filter(Objects::nonNull).toList();
+    List<Map<String, Object>> tests = marks.stream().flatMap(Gradescope::entries).toList();
+    double score = marks.stream().mapToDouble(Mark::score).sum();
     String output =
-        grade.standing() == Standing.MISSING
-            ? "Nothing was handed in."
-            : grade.standing() == Standing.UNREADABLE ? String.join("\n", grade.flags()) : "";
+        switch (grade.standing()) {
+          case MISSING -> "Nothing was handed in.";
+          case UNREADABLE -> String.join("\n", grade.flags());
+          case NEEDS_REVIEW ->
+              "This work needs review, and has no score yet: its code goes beyond ordinary Java and Spark. Take that code out and submit again, or ask your instructor.";
+          default -> "";
+        };
     Map<String, Object> results =
         Map.of(
             "score",
@@ -92,9 +79,60 @@ public final class Gradescope {
     return Double.parseDouble(Text.points(score));
   }
 
-  private static String output(Mark test) {
-    StringBuilder text = new StringBuilder(test.status().label() + "\n" + test.feedback());
-    for (Mark check : test.checks()) {
+  /** What depends on a hidden line has an entry of its own, which students do not see at first. */
+  private static Stream<Map<String, Object>> entries(Mark test) {
+    if (!test.hidden()) {
+      return Stream.of(
+          entry(
+              test.name(),
+              test.score(),
+              test.points(),
+              test.status() == Status.PASSED,
+              output(test, test.checks()),
+              "visible"));
+    }
+    List<Mark> shown = test.checks().stream().filter(check -> !check.hidden()).toList();
+    double points = shown.stream().mapToDouble(Mark::points).sum();
+    double score =
+        shown.stream().filter(check -> !check.failsVisibly()).mapToDouble(Mark::points).sum();
+    String visible =
+        test.failsVisibly()
+            ? output(test, shown.stream().filter(Mark::failsVisibly).toList())
+            : "The checks that you can see passed.";
+    return Stream.of(
+        entry(test.name(), score, points, !test.failsVisibly(), visible, "visible"),
+        entry(
+            test.name() + ", with its hidden checks",
+            test.score() - score,
+            test.points() - points,
+            test.status() == Status.PASSED,
+            output(test, test.checks()),
+            "after_published"));
+  }
+
+  private static Map<String, Object> entry(
+      String name, double score, double points, boolean passed, String output, String visibility) {
+    return new TreeMap<>(
+        Map.of(
+            "name",
+            name,
+            "score",
+            rounded(score),
+            "max_score",
+            rounded(points),
+            "status",
+            passed ? "passed" : "failed",
+            "output",
+            output,
+            "visibility",
+            visibility));
+  }
+
+  private static String output(Mark test, List<Mark> checks) {
+    StringBuilder text =
+        new StringBuilder(test.checks().isEmpty() ? test.status().label() + "\n" : "");
+    text.append(test.feedback());
+    for (Mark check : checks) {
       text.append(
           "\n%s: %s\n%s"
               .formatted(check.shownName(), check.status().label(), check.feedback())
@@ -121,9 +159,11 @@ public final class Gradescope {
               zip.closeArchiveEntry();
             }
             add(zip, master.file(), "master/" + master.name() + ".ipynb");
-            Path data = master.data();
+            DataFolder data = master.data();
             if (data != null) {
-              add(zip, data, "master/data");
+              for (Path file : data.files()) {
+                add(zip, data.path().resolve(file), "master/data/" + file);
+              }
             }
             for (String part : List.of("bin", "conf", "jars")) {
               add(zip, installation.resolve(part), "kindling/" + part);

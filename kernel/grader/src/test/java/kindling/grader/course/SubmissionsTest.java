@@ -20,6 +20,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import kindling.grader.files.Cell;
 import kindling.grader.files.Notebook;
+import kindling.grader.master.Master;
 import kindling.grader.master.StudentCopy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +58,9 @@ class SubmissionsTest {
           ann\\hw.ipynb, bo.pdf                                                      | ann=1, bo=1
           doejane_LATE_4711_90210_hw1-2.ipynb, doejane_4711_90211_1_data.csv         | doejane_4711=2!
           müller_7_8_1_hw.ipynb, li_9_text.html                                      | li_9=1, müller_7=1
+          team_11_900_hw.ipynb, team_12_900_hw.ipynb, li_9_901_hw.ipynb              | li_9=1, team_11=1, team_12=1
+          doe_LATE_47_1_a.ipynb, doe_LATE_47_2_b.ipynb                               | doe_47=2!
+          Default group_assignsubmission_file/a.ipynb                                | Default group=1
           LATE_anon_Ab3_5_hw.ipynb, anon_Xy9_6_hw.ipynb                              | anon_Ab3=1!, anon_Xy9=1
           hw_2026_01_ann.ipynb, hw_2026_01_bo.ipynb                                  | hw_2026_01_ann=1, hw_2026_01_bo=1
           hw_1_101_ann.ipynb, hw_1_102_bo.ipynb                                      | hw_1_101_ann=1, hw_1_102_bo=1
@@ -97,13 +101,18 @@ class SubmissionsTest {
     for (Map.Entry<Path, String> refusal : refusals.entrySet()) {
       try (Submissions files = Submissions.open(refusal.getKey(), List.of())) {
         Student ann = Layout.students(files.entries(), "hw").get(0);
-        assertThatThrownBy(() -> Choice.of(ann, copy())).hasMessageContaining(refusal.getValue());
+        assertThat(Work.read(ann, copy()).flags())
+            .singleElement()
+            .asString()
+            .contains(refusal.getValue());
       }
     }
   }
 
-  private static Upload upload(String name, Object json) {
-    return new Upload(name, () -> new ByteArrayInputStream(json.toString().getBytes(UTF_8)));
+  private static Work read(StudentCopy copy, Object json) {
+    Upload file =
+        new Upload("hw.ipynb.txt", () -> new ByteArrayInputStream(json.toString().getBytes(UTF_8)));
+    return Work.read(Student.named("ann").with(List.of(file)), copy);
   }
 
   @Test
@@ -113,23 +122,26 @@ class SubmissionsTest {
       cell.json().remove("metadata");
       cell.setSource("other text");
     }
-    Upload file = upload("hw.ipynb", work.json());
-    assertThat(Choice.of(new Student("ann", "", false, List.of(file)), copy()).file())
-        .isEqualTo(file);
+    assertThat(read(copy(), "\uFEFF" + work.json() + "\r\n").notebooks()).hasSize(1);
   }
 
   @Test
-  void theAnsweredCopyIsChosenWhateverItsName() throws IOException {
-    Upload blank = upload("hw.ipynb", copy().notebook().json());
-    Upload lesson = upload("lesson.ipynb", notebook(code("1")).json());
-    Upload work =
-        upload(
-            "a copy.ipynb.txt",
-            "\uFEFF" + notebook(code("1"), answer("q", "mine"), test("t", 1, "")).json() + "\r\n");
-    assertThat(
-            Choice.of(new Student("ann", "", false, List.of(blank, work, lesson)), copy()).file())
-        .isEqualTo(work);
-    assertThatThrownBy(() -> Choice.of(new Student("ann", "", false, List.of(lesson)), copy()))
-        .hasMessage("lesson.ipynb is not this exercise.");
+  void anAnswerAloneIsTheExercise() throws IOException {
+    assertThat(read(copy(), notebook(answer("q", "mine")).json()).notebooks()).hasSize(1);
+  }
+
+  @Test
+  void anotherExerciseIsNotTakenForThisOneWhateverIdsItShares() throws IOException {
+    List<Master> others =
+        List.of(
+            master(code("1"), answer("cube", "x"), test("cube_test", 1, "g();")),
+            master(code("1"), answer("cube", "x"), test("t", 1, "g();"), test("u", 1, "h();")),
+            master(answer("cube", "x"), test("t", 1, "g();")),
+            master(code("2"), answer("q", "x"), test("t", 1, "g();")));
+    for (Master other : others) {
+      Work work = read(copy(), StudentCopy.of(other, Map.of()).notebook().json());
+      assertThat(work.notebooks()).isEmpty();
+      assertThat(work.flags()).containsExactly("hw.ipynb.txt is not this exercise.");
+    }
   }
 }

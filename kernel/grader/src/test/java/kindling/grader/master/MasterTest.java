@@ -2,11 +2,14 @@ package kindling.grader.master;
 
 import static kindling.grader.Notebooks.answer;
 import static kindling.grader.Notebooks.code;
+import static kindling.grader.Notebooks.markdown;
 import static kindling.grader.Notebooks.master;
 import static kindling.grader.Notebooks.test;
 import static kindling.grader.Notebooks.written;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.gson.JsonParser;
@@ -19,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MasterTest {
   static Stream<Arguments> mistakes() {
@@ -49,6 +53,61 @@ class MasterTest {
     assertThatThrownBy(() -> master(test("t", 1, ""), cell))
         .hasMessageStartingWith("hw.ipynb, cell 2")
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "// BEGIN HIDDEN CHECKS",
+        "// Begin hiden test cases",
+        "/* HIDDEN TESTS START */",
+        "// BEGINHIDDENCHECKS",
+        "// BEGIN EXTRA",
+        "// start of the secret part",
+        "// --- hidden tests ---",
+        "// BEGIN SOLUTOIN: part 2",
+        "f(); // hidden",
+        "// Hint: multiply",
+        "//hint 2: multiply",
+        "// HINTS: multiply",
+        "// HINT multiply",
+        "/* HINT: multiply */",
+        "f(\"//\"); // HINT: multiply",
+        "-- Hint: select it"
+      })
+  void aNearMissStopsAReleaseButNotGrading(String line) throws IOException {
+    Master master = master(test("t", 1, "f();\n" + line));
+    assertThatThrownBy(() -> Leaks.refuse(master))
+        .hasMessageStartingWith("hw.ipynb, cell 1, line 2: \"" + line);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,  <!-- BEGIN MARKING RUBRIC -->",
+    "true,  === Begin model answer ===",
+    "true,  <!-- HINT: think -->",
+    "false, ## Solution",
+    "false, Hint: use filter.",
+    "false, Grading adds hidden tests."
+  })
+  void proseIsRefusedOnlyWhereItTriesToHide(boolean refused, String line) throws IOException {
+    Master master = master(markdown(line), test("t", 1, ""));
+    assertThat(catchThrowable(() -> Leaks.refuse(master)) != null).isEqualTo(refused);
+  }
+
+  @Test
+  void ordinaryCommentsAreReleased() throws IOException {
+    String code =
+        """
+        // Start your solution below.
+        // the answer
+        // end of the loop
+        // Begin with the hidden layer's size
+        // Hints are in the lesson.
+        String url = "http://hidden"; hint("q"); n--;
+        """;
+    Master master = master(code(code), test("t", 1, ""));
+    assertThatCode(() -> Leaks.refuse(master)).doesNotThrowAnyException();
   }
 
   @Test

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class GradebookTest {
   private static final Grade STUCK =
-      new Grade("stuck", Standing.NEEDS_ATTENTION, List.of(), List.of("<b>disk full</b>"));
+      new Grade(
+          "stuck", Standing.NEEDS_ATTENTION, List.of(), List.of("<b>disk full</b>"), "", false);
 
   @TempDir Path out;
 
@@ -26,7 +27,9 @@ class GradebookTest {
         student,
         Standing.GRADED,
         List.of(new Question("why", OptionalDouble.of(score), 2, null, "", "")),
-        List.of());
+        List.of(),
+        "",
+        false);
   }
 
   private List<Change> write(Grade... grades) throws IOException {
@@ -53,6 +56,15 @@ class GradebookTest {
     assertThat(write(grade("=same", 1), grade("up", 1), grade("stuck", 2))).isEmpty();
     assertThat(write(grade("=same", 1), grade("up", 1.5), STUCK))
         .containsExactly(new Change("up", "1", "1.5"), new Change("stuck", "2", ""));
+  }
+
+  @Test
+  void aPageGoesWithItsRowAndOtherFilesStay() throws IOException {
+    write(grade("ann", 1), grade("bo", 1));
+    Files.writeString(out.resolve("feedback/notes.html"), "mine");
+    write(grade("ann", 1));
+    assertThat(out.resolve("feedback").toFile().list())
+        .containsExactlyInAnyOrder("ann.html", "notes.html");
   }
 
   @Test

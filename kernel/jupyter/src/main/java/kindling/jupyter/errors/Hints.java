@@ -20,6 +20,9 @@ final class Hints {
     }
   }
 
+  /** Some rules take time that grows with the square of a statement's length. */
+  private static final int STATEMENT_LIMIT = 10_000;
+
   private static final String PRIMITIVE = "(?:int|long|double|float|short|byte|boolean)";
 
   private static final List<Rule> RULES =
@@ -148,6 +151,9 @@ final class Hints {
 
   /** {@code position} is the caret's offset into the statement. */
   static Optional<String> forProblem(String message, String statement, int position) {
+    if (statement.length() > STATEMENT_LIMIT) {
+      return member(message);
+    }
     return operator(message, statement, position)
         .or(
             () ->

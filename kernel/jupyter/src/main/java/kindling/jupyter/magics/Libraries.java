@@ -17,6 +17,7 @@ import kindling.jupyter.display.Values;
 import kindling.jupyter.errors.UserError;
 import kindling.jupyter.spark.SessionInternals;
 import kindling.jupyter.spark.SparkService;
+import kindling.repl.Repl;
 import kindling.repl.Result;
 import kindling.repl.Runner.Work;
 import kindling.repl.Source;
@@ -41,6 +42,8 @@ final class Libraries {
       List<String> lines = added.stream().map(Path::toString).toList();
       return new Result(lines.isEmpty() ? "Nothing has been added." : String.join("\n", lines));
     }
+    Repl repl = shell.repl();
+    repl.references().report("%classpath " + paths, arguments, repl.givens().isGivenCell());
     return add(
         () -> {
           List<Path> entries = new ArrayList<>();

@@ -29,6 +29,11 @@ public final class CellFailure extends Exception {
     return value;
   }
 
+  /** The parts of the report, with colours. */
+  public List<String> traceback() {
+    return traceback;
+  }
+
   /** The report as Jupyter's protocol has it. */
   public Map<String, Object> content() {
     return Map.of("ename", name, "evalue", value, "traceback", traceback);

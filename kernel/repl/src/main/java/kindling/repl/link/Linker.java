@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import kindling.repl.runtime.Driver;
@@ -45,12 +46,20 @@ public final class Linker {
   private final Map<String, String> firstOfVariable = new HashMap<>();
   private final Map<String, String> storage = new HashMap<>();
   private final Map<String, Facts> facts = new ConcurrentHashMap<>();
+  private Consumer<ClassNode> inspector = type -> {};
   private volatile Versions versions = Versions.INITIAL;
 
   /** {@code loader} reads {@code folder}. */
   public Linker(Path folder, ClassLoader loader) {
     this.folder = folder;
     this.hierarchy = new Hierarchy(loader);
+  }
+
+  /**
+   * Sets who sees each class as the compiler wrote it, but with its cell's lines, before it runs.
+   */
+  public void inspectWith(Consumer<ClassNode> classInspector) {
+    inspector = classInspector;
   }
 
   /** Takes new classes of one or more units, by name. */
@@ -98,6 +107,7 @@ public final class Linker {
     Set<String> mentioned = new LinkedHashSet<>();
     for (Unit unit : units) {
       for (ClassNode type : unit.classes()) {
+        inspector.accept(type);
         write(new ClassSplitter(this, unit, type).split(), mentioned);
         if (unit.version() == 0 || unit.locals().contains(type.name)) {
           write(type, mentioned);

@@ -46,7 +46,8 @@ public final class Scope implements Serializable {
     return versions;
   }
 
-  @Nullable Object root() {
+  /** This JVM's copy of the lambda or value that was frozen. */
+  public @Nullable Object root() {
     return thawed().root;
   }
 

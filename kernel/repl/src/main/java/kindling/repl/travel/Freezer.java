@@ -203,7 +203,7 @@ public final class Freezer {
   }
 
   /** A digest of a value's contents; null if it is large or cannot be serialised. */
-  private @Nullable String digest(@Nullable Object value) {
+  public @Nullable String digest(@Nullable Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     OutputStream bounded =
         new ThresholdingOutputStream(

@@ -1,16 +1,12 @@
-package kindling.grader;
+package kindling.grader.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,20 +20,19 @@ import org.jspecify.annotations.Nullable;
  * The marks so far, kept in the results folder so that a killed run resumes. They are filed under a
  * digest of all that they depend on, so nothing stale is ever reused.
  */
-final class Progress implements Closeable {
+public final class Progress {
   private static final Gson GSON = new Gson();
 
   private final Path folder;
-  private final FileChannel lock;
   private final String conditions;
 
   /**
-   * Takes the folder for this run alone.
+   * Works out the digest.
    *
    * @param settings what affects marks, apart from files
    * @param inputs files and folders that affect marks
    */
-  Progress(Path results, Object settings, List<Path> inputs) throws IOException {
+  Progress(Path folder, Object settings, List<Path> inputs) throws IOException {
     Hasher digest = Hashing.sha256().newHasher().putString(GSON.toJson(settings), UTF_8);
     for (Path input : inputs) {
       try (Stream<Path> files = Files.walk(input, FileVisitOption.FOLLOW_LINKS)) {
@@ -50,12 +45,7 @@ final class Progress implements Closeable {
       }
     }
     conditions = digest.hash().toString();
-    folder = Files.createDirectories(results.resolve(".progress"));
-    lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
-    if (lock.tryLock() == null) {
-      lock.close();
-      throw new IOException("Another kindling grade is writing to " + results + ".");
-    }
+    this.folder = folder;
   }
 
   private Path file(Object work) {
@@ -63,7 +53,8 @@ final class Progress implements Closeable {
         Hashing.sha256().hashString(conditions + GSON.toJson(work), UTF_8) + ".json");
   }
 
-  @Nullable Marks find(Object work) throws IOException {
+  /** The marks that this work got under the same conditions: {@code progress.find(work)}. */
+  public @Nullable Marks find(Object work) throws IOException {
     try {
       return Files.exists(file(work))
           ? GSON.fromJson(Files.readString(file(work)), Marks.class)
@@ -73,12 +64,8 @@ final class Progress implements Closeable {
     }
   }
 
-  void keep(Object work, Marks marks) throws IOException {
+  /** Keeps them: {@code progress.keep(work, marks)}. */
+  public void keep(Object work, Marks marks) throws IOException {
     Atomic.write(file(work), GSON.toJson(marks));
-  }
-
-  @Override
-  public void close() throws IOException {
-    lock.close();
   }
 }

@@ -1,26 +1,20 @@
 package kindling.grader.report;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import com.github.mustachejava.DefaultMustacheFactory;
-import com.github.mustachejava.MustacheFactory;
 import com.google.common.math.Quantiles;
-import com.google.common.net.UrlEscapers;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
-import kindling.grader.files.Atomic;
 import kindling.grader.files.Text;
 import kindling.grader.marking.Mark;
 import kindling.grader.marking.Mark.Status;
@@ -30,108 +24,80 @@ import kindling.grader.report.Grade.Standing;
 import kindling.grader.report.Gradebook.Change;
 import org.apache.commons.lang3.StringUtils;
 
-/** The HTML page of each student and of the class. The templates escape every value. */
-record Pages(Master master, List<Grade> grades, List<Change> changes) {
-  private static final MustacheFactory TEMPLATES =
-      new DefaultMustacheFactory("kindling/grader/report");
+/**
+ * The instructor's page. It has everything in itself, as JupyterLab refuses to follow its links.
+ *
+ * @param pages each student's feedback page, by name
+ */
+record ClassPage(
+    Master master, List<Grade> grades, List<Change> changes, Map<String, String> pages) {
   private static final int BINS = 10;
   private static final int FAILURES_SHOWN = 12;
-
-  /** File systems take 255 bytes, and a letter can take four. */
-  private static final int NAME_LIMIT = 55;
 
   private record Failure(String question, String reason) {}
 
   private record Failed(Failure failure, String detail) {}
 
-  void write(Path folder) throws IOException {
-    Set<String> taken = new HashSet<>();
-    List<Map<String, ?>> rows = new ArrayList<>();
-    for (Grade grade : grades) {
-      String safe =
-          StringUtils.left(
-              grade.student().replaceAll("[\\p{Cc}/\\\\:*?\"<>|]|^\\.|[^\\x{0}-\\x{FFFF}]", "_"),
-              NAME_LIMIT);
-      String name = safe;
-      for (int copy = 2; !taken.add(Text.key(name)); copy++) {
-        name = safe + " (" + copy + ")";
-      }
-      render("student", student(grade), folder.resolve("feedback/" + name + ".html"));
-      rows.add(
-          Map.of(
-              "student", grade.student(),
-              "page", "feedback/" + UrlEscapers.urlPathSegmentEscaper().escape(name) + ".html",
-              "status", grade.standing().label(),
-              "tone",
-                  grade.standing() == Standing.GRADED
-                      ? "good"
-                      : grade.score().isPresent() ? "some" : "bad",
-              "score", Gradebook.text(grade.score()),
-              "flags", grade.flags()));
-    }
-    render("class", wholeClass(rows), folder.resolve("class.html"));
+  void write(Path file) throws IOException {
+    Templates.render(
+        master, "class", wholeClass(grades.stream().<Map<String, ?>>map(this::row).toList()), file);
   }
 
-  private void render(String template, Map<String, ?> values, Path file) throws IOException {
-    Map<String, ?> exercise =
-        Map.of("exercise", master.name(), "points", Text.points(master.points()));
-    Atomic.write(
-        file,
-        TEMPLATES
-            .compile(template + ".html")
-            .execute(new StringWriter(), new Object[] {exercise, values})
-            .toString());
-  }
-
-  private static Map<String, ?> student(Grade grade) {
-    String notice =
-        switch (grade.standing()) {
-          case GRADED -> "";
-          case NEEDS_MARKING -> "Written answers have not been marked yet, so this score can rise.";
-          case MISSING -> "Nothing was handed in.";
-          case UNREADABLE ->
-              "None of your files could be read as this exercise. Ask your instructor.";
-          case NEEDS_ATTENTION ->
-              "Grading did not finish, so there is no score yet. Your instructor can see why.";
-        };
+  private Map<String, ?> row(Grade grade) {
+    List<Map<String, ?>> failed =
+        grade.questions().stream()
+            .<Map<String, ?>>mapMulti(
+                (question, sink) -> {
+                  Mark test = question.test();
+                  if (test != null
+                      && (test.status() != Status.PASSED
+                          || question.score().orElse(-1) != test.score())) {
+                    sink.accept(shortfall(question, test));
+                  }
+                })
+            .toList();
+    boolean isHeld = grade.standing() == Standing.NEEDS_REVIEW;
     return Map.of(
         "student", grade.student(),
+        "page", pages.getOrDefault(grade.student(), ""),
+        "status", grade.standing().label(),
+        "tone",
+            grade.standing() == Standing.GRADED
+                ? "good"
+                : grade.score().isPresent() ? "some" : "bad",
         "score", Gradebook.text(grade.score()),
-        "notice", notice,
-        "questions", grade.questions().stream().map(Pages::question).toList());
+        "held", isHeld ? Gradebook.text(grade.scoreIfReleased()) : "",
+        "flags", grade.flags(),
+        "summary", failed.stream().map(one -> String.valueOf(one.get("id"))).collect(joining(", ")),
+        "failed", failed);
   }
 
-  /** Only {@link Mark#feedback} and {@link Mark#shownName} may reach a student. */
-  private static Map<String, ?> question(Question question) {
-    Mark test = question.test();
-    List<Mark> checks = test == null ? List.of() : test.checks();
+  private static Map<String, ?> shortfall(Question question, Mark test) {
+    List<Map<String, ?>> checks =
+        test.checks().stream()
+            .filter(check -> check.status() != Status.PASSED)
+            .<Map<String, ?>>map(
+                check ->
+                    Map.of(
+                        "name",
+                        check.name(),
+                        "hidden",
+                        check.hidden(),
+                        "status",
+                        check.status().label(),
+                        "detail",
+                        check.detail()))
+            .toList();
     return Map.of(
         "id", question.id(),
-        "status", question.status(),
-        "tone",
-            question.score().isEmpty()
-                ? "some"
-                : tone(question.score().getAsDouble(), question.points()),
-        "score", question.score().isEmpty() ? "?" : Gradebook.text(question.score()),
+        "status", test.status().label(),
+        "earned", Text.points(test.score()),
         "points", Text.points(question.points()),
-        "feedback", test == null ? "" : test.feedback(),
-        "comment", question.comment(),
-        "answer", question.answer(),
-        "checks", checks.stream().map(Pages::check).toList());
-  }
-
-  private static Map<String, ?> check(Mark check) {
-    return Map.of(
-        "name", check.shownName(),
-        "status", check.status().label(),
-        "tone", check.status() == Status.PASSED ? "good" : "bad",
-        "score", Text.points(check.score()),
-        "points", Text.points(check.points()),
-        "feedback", check.feedback());
-  }
-
-  private static String tone(double score, double points) {
-    return score >= points ? "good" : score > 0 ? "some" : "bad";
+        "override",
+            question.score().orElse(-1) == test.score() ? "" : Gradebook.text(question.score()),
+        "detail", test.detail(),
+        "checks", checks,
+        "answer", question.answer());
   }
 
   private Map<String, ?> wholeClass(List<Map<String, ?>> rows) {
@@ -190,7 +156,7 @@ record Pages(Master master, List<Grade> grades, List<Change> changes) {
   private Map<String, ?> passRate(int index) {
     List<Question> marked =
         grades.stream()
-            .filter(grade -> !grade.questions().isEmpty())
+            .filter(grade -> grade.score().isPresent())
             .map(grade -> grade.questions().get(index))
             .filter(question -> question.score().isPresent())
             .toList();
@@ -198,7 +164,7 @@ record Pages(Master master, List<Grade> grades, List<Change> changes) {
         marked.stream()
             .filter(
                 question ->
-                    question.test() != null
+                    (question.test() != null && question.points() == 0)
                         ? question.test().status() == Status.PASSED
                         : question.score().getAsDouble() >= question.points())
             .count();
@@ -216,7 +182,7 @@ record Pages(Master master, List<Grade> grades, List<Change> changes) {
   private List<Map<String, ?>> commonFailures() {
     List<Failed> all = new ArrayList<>();
     for (Mark test :
-        grades.stream().flatMap(grade -> grade.questions().stream()).map(Question::test).toList()) {
+        grades.stream().flatMap(grade -> grade.counted().stream()).map(Question::test).toList()) {
       if (test == null || test.status() == Status.PASSED) {
         continue;
       }

@@ -1,0 +1,121 @@
+package kindling.grader.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import kindling.grader.course.Student;
+import kindling.grader.course.Upload;
+import kindling.grader.files.Atomic;
+import kindling.grader.files.Notebook;
+import kindling.grader.files.Sheet;
+import kindling.grader.files.Text;
+import kindling.grader.report.Grade.Standing;
+import kindling.grader.report.Gradebook;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * Everyone who has a row in grades.csv, with their work, so that grading late work drops nobody and
+ * a corrected master regrades everybody.
+ */
+public final class Register {
+  private static final Gson GSON = new Gson();
+
+  /**
+   * One student.
+   *
+   * @param student with no files
+   * @param source the folder or zip that the work came in
+   * @param notebooks by path. With none, the rest of the record is the student's result
+   * @param scores by question, for a row of version 1, which kept no work
+   * @param points what those scores were out of
+   */
+  public record Entry(
+      Student student,
+      String source,
+      Map<String, Notebook> notebooks,
+      Standing standing,
+      List<String> flags,
+      Map<String, Double> scores,
+      double points) {
+    /** The student with the notebooks as files: {@code Work.read(entry.handedIn(), copy)}. */
+    public Student handedIn() {
+      List<Upload> files = new ArrayList<>();
+      notebooks.forEach(
+          (path, notebook) ->
+              files.add(
+                  new Upload(
+                      path,
+                      () -> new ByteArrayInputStream(notebook.json().toString().getBytes(UTF_8)))));
+      return student.with(files);
+    }
+  }
+
+  private final Path folder;
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+  Register(Path results) throws IOException {
+    folder = results.resolve(".students");
+    List<Entry> kept = new ArrayList<>();
+    try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+      for (Path file : files.filter(file -> file.toString().endsWith(".json")).sorted().toList()) {
+        kept.add(read(file));
+      }
+    }
+    for (Gradebook.Line line : Gradebook.linesIn(results)) {
+      List<Entry> own =
+          kept.stream()
+              .filter(entry -> Sheet.couldBe(line.student(), entry.student.name()))
+              .toList();
+      for (Entry entry : own.isEmpty() ? List.of(migrated(line)) : own) {
+        entries.put(Text.key(entry.student.name()), entry);
+      }
+    }
+  }
+
+  private static Entry read(Path file) throws IOException {
+    try {
+      return GSON.fromJson(Files.readString(file), Entry.class);
+    } catch (JsonParseException e) {
+      throw new IOException(file + " is damaged. Delete it.", e);
+    }
+  }
+
+  private static Entry migrated(Gradebook.Line line) {
+    Standing standing = line.score().isEmpty() ? line.standing() : Standing.GRADED;
+    return new Entry(
+        Student.named(line.student()),
+        "",
+        Map.of(),
+        standing,
+        line.flags(),
+        line.scores(),
+        line.points());
+  }
+
+  /** Everyone: {@code register.all().size()}. */
+  public List<Entry> all() {
+    return List.copyOf(entries.values());
+  }
+
+  /** Keeps a student for later runs: {@code register.keep(entry)}. */
+  public void keep(Entry entry) throws IOException {
+    if (!entry.equals(entries.get(Text.key(entry.student.name()))) || !Files.exists(file(entry))) {
+      Atomic.write(file(entry), GSON.toJson(entry));
+    }
+  }
+
+  private Path file(Entry entry) {
+    return folder.resolve(
+        DigestUtils.sha256Hex(Text.key(entry.student.name())).substring(0, 32) + ".json");
+  }
+}

@@ -1,0 +1,154 @@
+package kindling.repl;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import kindling.repl.runtime.Names;
+import kindling.repl.runtime.Scope;
+import kindling.repl.travel.Freezer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of an instructor's variables. Where a student's cell has changed one, the instructor's
+ * cells get the given value and the student's cells keep their own.
+ */
+final class GivenValues {
+  /** A variable with the value that it had. */
+  private record Held(Variable variable, @Nullable Object value) {}
+
+  /** The contents of a value that can be changed in place. */
+  private record Contents(String digest, Scope copy) {}
+
+  private final Variables variables;
+  private final Freezer freezer;
+  private final Predicate<Object> isTable;
+  private final Map<String, Held> given = new LinkedHashMap<>();
+  private final Map<String, Contents> contents = new HashMap<>();
+
+  /** The given variables that the student has changed. */
+  private final Set<String> displaced = new HashSet<>();
+
+  /** The student's values, while an instructor's cell runs. */
+  private final Map<String, Held> setAside = new HashMap<>();
+
+  /** Tells the student's changes from those of given code that the student calls. */
+  private final Set<String> namedByStudent = new HashSet<>();
+
+  GivenValues(Variables variables, Freezer freezer, Predicate<Object> isTable) {
+    this.variables = variables;
+    this.freezer = freezer;
+    this.isTable = isTable;
+  }
+
+  /** {@code names} are those in the cell's code. */
+  void beforeStudentCell(Set<String> names) {
+    namedByStudent.addAll(names);
+    given.forEach(
+        (name, held) -> {
+          if (namedByStudent.contains(name) && !displaced.contains(name)) {
+            contents.computeIfAbsent(name, key -> contentsOf(held.value));
+          }
+        });
+  }
+
+  private @Nullable Contents contentsOf(@Nullable Object value) {
+    boolean changeable =
+        value != null
+            && (value instanceof Collection
+                || value instanceof Map
+                || value instanceof StringBuilder
+                || value.getClass().isArray()
+                || isTable.test(value)
+                || (Names.isNotebook(value.getClass().getName()) && !value.getClass().isHidden()));
+    String digest = changeable ? freezer.digest(value) : null;
+    return digest == null ? null : new Contents(digest, freezer.value(value));
+  }
+
+  /** Returns the given variables that the cell changed. */
+  List<String> afterStudentCell() {
+    List<String> changed = new ArrayList<>();
+    for (String name : List.copyOf(given.keySet())) {
+      if (displaced.contains(name) || !(isReassigned(name) || isChangedInside(name))) {
+        continue;
+      }
+      if (namedByStudent.contains(name)) {
+        displaced.add(name);
+        changed.add(name);
+      } else {
+        keep(name);
+      }
+    }
+    return changed;
+  }
+
+  private boolean isReassigned(String name) {
+    Held held = Objects.requireNonNull(given.get(name));
+    Variable now = variables.get(name);
+    if (now == null || !now.field().equals(held.variable.field())) {
+      return true;
+    }
+    boolean byValue = now.field().getType().isPrimitive() || held.value instanceof String;
+    return byValue ? !Objects.equals(now.value(), held.value) : now.value() != held.value;
+  }
+
+  private boolean isChangedInside(String name) {
+    Contents before = contents.get(name);
+    return before != null
+        && !before.digest.equals(freezer.digest(Objects.requireNonNull(given.get(name)).value));
+  }
+
+  /** Takes the variable as it now stands for the given one. */
+  private void keep(String name) {
+    Variable now = variables.get(name);
+    given.compute(name, (key, before) -> now == null ? null : new Held(now, now.value()));
+    contents.remove(name);
+  }
+
+  /** Puts back the given values of these names, and returns those that had been changed. */
+  List<String> restore(Predicate<String> wanted) {
+    List<String> restored = displaced.stream().filter(wanted).sorted().toList();
+    for (String name : restored) {
+      Variable theirs = variables.get(name);
+      if (theirs != null) {
+        setAside.put(name, new Held(theirs, theirs.value()));
+      }
+      Held held = Objects.requireNonNull(given.get(name));
+      Contents before = contents.get(name);
+      put(
+          before != null && isChangedInside(name)
+              ? new Held(held.variable, before.copy.root())
+              : held);
+      displaced.remove(name);
+      keep(name);
+    }
+    return restored;
+  }
+
+  private void put(Held held) {
+    variables.bringBack(held.variable);
+    held.variable.set(held.value);
+  }
+
+  /** Gives the student their values back, and returns the given variables that were assigned to. */
+  List<String> afterGivenCell(List<String> declared) {
+    declared.forEach(displaced::remove);
+    declared.forEach(setAside::remove);
+    declared.forEach(this::keep);
+    List<String> current = given.keySet().stream().filter(n -> !displaced.contains(n)).toList();
+    List<String> assigned = current.stream().filter(this::isReassigned).toList();
+    current.forEach(this::keep);
+    // As in any notebook, an assignment replaces what the student's cells gave the variable.
+    assigned.forEach(setAside::remove);
+    setAside.values().forEach(this::put);
+    displaced.addAll(setAside.keySet());
+    setAside.clear();
+    return assigned;
+  }
+}

@@ -1,0 +1,291 @@
+package kindling.repl;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import jdk.jshell.ImportSnippet;
+import jdk.jshell.JShell;
+import jdk.jshell.MethodSnippet;
+import jdk.jshell.PersistentSnippet;
+import jdk.jshell.Snippet;
+import jdk.jshell.VarSnippet;
+import kindling.repl.Declaration.Kind;
+import kindling.repl.runtime.Names;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps an instructor's cells, the given ones, apart from a student's in one notebook.
+ *
+ * <p>Given code is compiled, and compiled again whenever JShell sees fit, with only the master's
+ * imports, the given names and the names that students were asked for. What the student has
+ * declared over a given name is set aside while a given cell needs that name. The student's own
+ * cells see everything, as in any notebook.
+ */
+public final class Givens {
+  /**
+   * What given code may see of the cells that students write.
+   *
+   * @param names each as {@link Declaration#key} writes it
+   * @param imports the statements that the master has in those cells; null if any import will do
+   */
+  public record Asked(Set<String> names, @Nullable List<String> imports) {}
+
+  /**
+   * What a cell did to the notebook's names.
+   *
+   * @param changed the given variables that it changed
+   * @param restored the given names that it needed, and that the student had changed
+   */
+  public record Effects(List<Declaration> declared, List<String> changed, List<String> restored) {}
+
+  private final JShell shell;
+  private final Snippets snippets;
+  private final Evaluator evaluator;
+  private final Variables variables;
+  private final GivenValues values;
+  private final Compilers compilers;
+
+  /** The given declarations, by JShell's id, which a student's replacement shares. */
+  private final Map<String, PersistentSnippet> given = new LinkedHashMap<>();
+
+  /** The master's import statements, by what they bring in. */
+  private final Map<String, String> imports = new LinkedHashMap<>();
+
+  private final List<PersistentSnippet> setAside = new ArrayList<>();
+  private final Set<String> restored = new TreeSet<>();
+  private Set<PersistentSnippet> before = Set.of();
+  private @Nullable Asked asked;
+  private boolean inGivenCell;
+
+  Givens(
+      JShell shell,
+      Snippets snippets,
+      Evaluator evaluator,
+      Variables variables,
+      GivenValues values,
+      Compilers compilers) {
+    this.shell = shell;
+    this.snippets = snippets;
+    this.evaluator = evaluator;
+    this.variables = variables;
+    this.values = values;
+    this.compilers = compilers;
+  }
+
+  /** Whether the cell that is running is an instructor's. */
+  public boolean isGivenCell() {
+    return inGivenCell;
+  }
+
+  /** Whether a notebook class holds only an instructor's code. */
+  public boolean isGiven(String className) {
+    return snippets.membersOf(Names.unit(className)).stream().allMatch(snippets::isGiven);
+  }
+
+  /**
+   * Gets ready for a cell. Call {@link #end} after it, even if this fails.
+   *
+   * @param allowed null to keep nothing apart, as in a master
+   */
+  public void begin(String code, boolean isGiven, @Nullable Asked allowed)
+      throws CompileError, ExecutionException {
+    asked = allowed;
+    inGivenCell = isGiven;
+    restored.clear();
+    try {
+      if (!isGiven) {
+        values.beforeStudentCell(JavaText.names(code));
+      }
+      if (allowed != null) {
+        compilers.editWith(
+            new ImportFilter(shell, snippets, this::allowsImport, this::allowsName)::edit);
+        remember(active());
+        if (allowed.imports != null) {
+          allowed.imports.forEach(statement -> imports.put(importKey(statement), statement));
+        }
+        if (isGiven) {
+          restore(needed(code), allowed.names);
+        }
+      }
+    } finally {
+      before = Set.copyOf(active());
+    }
+  }
+
+  /** Gives the student back what was set aside for the cell. */
+  public Effects end() {
+    // A variable that is only declared again, to keep it, has no cell.
+    List<PersistentSnippet> fresh =
+        active().stream()
+            .filter(snippet -> !before.contains(snippet))
+            .filter(snippet -> !snippets.sourceOf(snippet).cell().isEmpty())
+            .filter(snippet -> snippets.isGiven(snippet) == inGivenCell)
+            .toList();
+    List<Declaration> declared = fresh.stream().map(this::describe).toList();
+    if (!inGivenCell) {
+      return new Effects(declared, values.afterStudentCell(), List.of());
+    }
+    inGivenCell = false;
+    remember(fresh);
+    for (PersistentSnippet theirs : setAside) {
+      if (fresh.stream().noneMatch(snippet -> snippet.id().equals(theirs.id()))) {
+        declareAgain(theirs);
+      }
+    }
+    setAside.clear();
+    declared.forEach(declaration -> restored.remove(declaration.name()));
+    List<String> newVariables =
+        declared.stream().filter(d -> d.kind() == Kind.VARIABLE).map(Declaration::name).toList();
+    return new Effects(declared, values.afterGivenCell(newVariables), List.copyOf(restored));
+  }
+
+  private void declareAgain(PersistentSnippet theirs) {
+    try {
+      evaluator.evaluate(snippets.sourceOf(theirs), false);
+    } catch (CompileError | ExecutionException noLongerFits) {
+      // The given declaration stays, and the student's later cells fail if they need their own.
+    }
+  }
+
+  private void remember(List<PersistentSnippet> declarations) {
+    for (PersistentSnippet snippet : declarations.stream().filter(snippets::isGiven).toList()) {
+      if (snippet instanceof ImportSnippet) {
+        imports.put(importKey(statement(snippet)), statement(snippet));
+      } else {
+        given.put(snippet.id(), snippet);
+      }
+    }
+  }
+
+  /** The names in the code, and in all of the given code that it can reach. */
+  private Set<String> needed(String code) {
+    Set<String> needed = new HashSet<>();
+    Deque<String> work = new ArrayDeque<>(JavaText.names(code));
+    for (String name; (name = work.poll()) != null; ) {
+      if (needed.add(name)) {
+        for (PersistentSnippet snippet : given.values()) {
+          if (snippet.name().equals(name)) {
+            work.addAll(JavaText.names(snippets.sourceOf(snippet).text()));
+          }
+        }
+      }
+    }
+    return needed;
+  }
+
+  private void restore(Set<String> needed, Set<String> theirNames)
+      throws CompileError, ExecutionException {
+    for (String wanted : List.copyOf(imports.values())) {
+      String name = importedName(wanted);
+      if ((name.equals("*") || needed.contains(name))
+          && shell.imports().map(this::statement).noneMatch(wanted::equals)) {
+        List<PersistentSnippet> earlier = active();
+        evaluator.evaluate(Source.of("imports", wanted), true);
+        earlier.stream().filter(old -> !shell.status(old).isActive()).forEach(setAside::add);
+      }
+    }
+    for (PersistentSnippet own : List.copyOf(given.values())) {
+      if (!(own instanceof VarSnippet)
+          && needed.contains(own.name())
+          && !theirNames.contains(key(own))) {
+        restore(own);
+      }
+    }
+    restored.addAll(
+        values.restore(
+            name -> needed.contains(name) && !theirNames.contains(Kind.VARIABLE.key(name))));
+  }
+
+  private void restore(PersistentSnippet own) throws CompileError, ExecutionException {
+    for (PersistentSnippet other : active()) {
+      boolean replaces = other.id().equals(own.id());
+      if (!snippets.isGiven(other) && (replaces || competes(other, own))) {
+        setAside.add(other);
+        if (!statement(other).equals(statement(own))) {
+          restored.add(own.name());
+        }
+        if (!replaces) {
+          variables.mend(snippets.drop(other));
+        }
+      }
+    }
+    if (!shell.status(own).isActive()) {
+      evaluator.evaluate(snippets.sourceOf(own), true);
+      remember(active());
+    }
+  }
+
+  /** Whether one method is an overload that could take a call that is meant for the other. */
+  private static boolean competes(Snippet first, Snippet second) {
+    return first instanceof MethodSnippet a
+        && second instanceof MethodSnippet b
+        && a.name().equals(b.name())
+        && (arity(a) == arity(b)
+            || Stream.of(a, b).anyMatch(m -> m.parameterTypes().endsWith("]")));
+  }
+
+  private static int arity(MethodSnippet method) {
+    String types = method.parameterTypes();
+    while (types.matches(".*<[^<>]*>.*")) {
+      types = types.replaceAll("<[^<>]*>", "");
+    }
+    return StringUtils.split(types, ',').length;
+  }
+
+  private boolean allowsImport(String statement) {
+    return asked == null || asked.imports == null || imports.containsValue(normalised(statement));
+  }
+
+  /** What stands under a given name is allowed, as it is set aside before a given cell runs. */
+  private boolean allowsName(String key) {
+    return asked == null
+        || asked.names.contains(key)
+        || given.values().stream().anyMatch(own -> key(own).equals(key));
+  }
+
+  private static String key(PersistentSnippet snippet) {
+    return Kind.of(snippet).key(snippet.name());
+  }
+
+  private List<PersistentSnippet> active() {
+    return shell
+        .snippets()
+        .filter(snippet -> snippet instanceof PersistentSnippet && shell.status(snippet).isActive())
+        .map(PersistentSnippet.class::cast)
+        .toList();
+  }
+
+  private Declaration describe(PersistentSnippet snippet) {
+    Source source = snippets.sourceOf(snippet);
+    String type = snippet instanceof VarSnippet variable ? variable.typeName() : "";
+    String text = snippet instanceof ImportSnippet ? statement(snippet) : source.text();
+    return new Declaration(Kind.of(snippet), snippet.name(), type, text);
+  }
+
+  private String statement(Snippet snippet) {
+    return normalised(snippets.sourceOf(snippet).text());
+  }
+
+  private static String normalised(String statement) {
+    return StringUtils.normalizeSpace(statement).replaceFirst(" ?;?$", ";");
+  }
+
+  private static String importedName(String statement) {
+    return StringUtils.strip(StringUtils.substringAfterLast(statement, '.'), "; ");
+  }
+
+  /** A later import of one name replaces an earlier one. */
+  private static String importKey(String statement) {
+    String name = importedName(statement);
+    return name.equals("*") ? statement : name + (statement.contains(" static ") ? "()" : "");
+  }
+}
