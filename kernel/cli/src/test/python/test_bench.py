@@ -3,11 +3,13 @@
 import subprocess
 import sys
 
+import pytest
 from harness import CHECKOUT
 
 BENCH = CHECKOUT / "kernel/bench"
 
 
+@pytest.mark.long
 def test_every_workload_runs(installation):
     names = sorted(file.stem for file in BENCH.glob("workloads/*.jsh"))
     tiny = ["--scale=0.001", "--runs=1", "--warm-up=0", "--one-kernel", "--memory=1g", "--alone"]

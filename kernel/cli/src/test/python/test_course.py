@@ -196,6 +196,7 @@ def test_a_lesson_reads_well_unexecuted(name):
         assert all(list(forms) == ["image/png"] for forms in pictures.values())
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_and_fails_only_where_it_means_to(name, ran):
     saved = read("notebooks", name)
@@ -215,6 +216,7 @@ def test_every_exercise_has_a_master():
     assert sorted(path.stem for path in (CHECKOUT / "exercises").glob("*.ipynb")) == MASTERS
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", MASTERS)
 def test_a_master_earns_full_marks_and_releases_as_its_exercise(runs, name, released):
     """`release` fails unless the master earns full marks and the untouched exercise none."""
@@ -233,12 +235,14 @@ def test_every_question_has_trial_answers_of_each_kind(name):
     assert set(answers(name)) == {(cell, kind) for cell in asked for kind in KINDS}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", MASTERS)
 def test_other_correct_answers_earn_full_marks(name, grades):
     shares, remarks = grades("other")
     assert {question: remarks[question] for question in shares if shares[question] < 1} == {}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", MASTERS)
 @pytest.mark.parametrize("kind", ["hard-coded", "mistake"])
 def test_each_wrong_answer_loses_points(name, kind, grades):

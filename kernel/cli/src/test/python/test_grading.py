@@ -270,6 +270,7 @@ def test_check_agrees_with_the_grader(installation, course, tmp_path):
     assert full.returncode == 1
 
 
+@pytest.mark.long
 def test_full_check_finds_the_installed_master(installation, tmp_path):
     master = nbformat.read(installation.release / "course/solutions/04-udfs.ipynb", 4)
     work = nbformat.read(installation.release / "course/exercises/04-udfs.ipynb", 4)

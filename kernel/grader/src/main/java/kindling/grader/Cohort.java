@@ -53,7 +53,7 @@ final class Cohort {
     boolean hasSameId =
         !known.lmsId().isEmpty()
             && known.lmsId().equals(student.lmsId())
-            && known.lms() == Student.Lms.CANVAS
+            && (known.lms() == Student.Lms.CANVAS || entry.standing() == Standing.MISSING)
             && student.lms() == Student.Lms.CANVAS;
     return hasSameId
         || (entry.source().isEmpty()

@@ -3,6 +3,7 @@ package kindling.grader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import kindling.grader.course.Student;
 import kindling.grader.files.Cell.Role;
@@ -17,6 +18,7 @@ import kindling.grader.report.Grade.Standing;
 import kindling.grader.results.ManualMarks;
 import kindling.grader.results.ManualMarks.Review;
 import kindling.grader.results.Register;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One student once the automatic part is done.
@@ -24,6 +26,7 @@ import kindling.grader.results.Register;
  * @param standing GRADED, or why there are no marks
  * @param written the answers for a person to mark, by id; none if the work is not at hand
  * @param version a digest of the student's code
+ * @param earlier the scores of an earlier run, by id, if they are all that is left of the work
  */
 record Graded(
     Student student,
@@ -31,11 +34,12 @@ record Graded(
     Marks marks,
     Map<String, String> written,
     String version,
+    Map<String, Double> earlier,
     List<String> flags) {
   private static final Marks NO_MARKS = new Marks(List.of(), Map.of(), List.of(), List.of());
 
   static Graded without(Student student, Standing why, List<String> flags) {
-    return new Graded(student, why, NO_MARKS, Map.of(), "", flags);
+    return new Graded(student, why, NO_MARKS, Map.of(), "", Map.of(), flags);
   }
 
   /** The row of an earlier run that left no work to grade again. */
@@ -54,7 +58,8 @@ record Graded(
           "The tests' scores are from a master with other points. Grade this submission again.");
     }
     Marks marks = new Marks(tests, Map.of(), List.of(), List.of());
-    return new Graded(entry.student(), entry.standing(), marks, Map.of(), "", flags);
+    return new Graded(
+        entry.student(), entry.standing(), marks, Map.of(), "", entry.scores(), flags);
   }
 
   /** Adds what a person typed. */
@@ -76,7 +81,7 @@ record Graded(
     List<Question> questions = new ArrayList<>();
     boolean isHeld = false;
     for (Part part : master.graded()) {
-      ManualMarks.Entry entry = manual.of(student.name(), part, written.get(part.name()));
+      ManualMarks.Entry entry = manual.of(student.name(), part, answer(part));
       all.addAll(entry.flags());
       Question question = question(part, entry, review);
       questions.add(question);
@@ -97,7 +102,11 @@ record Graded(
         questions,
         all.stream().distinct().toList(),
         comment,
-        standing == Standing.GRADED && version.isEmpty());
+        !earlier.isEmpty());
+  }
+
+  private @Nullable String answer(Part part) {
+    return (part.role() == Role.TEST ? marks.answers() : written).get(part.name());
   }
 
   private Question question(Part part, ManualMarks.Entry entry, Review review) {
@@ -106,17 +115,18 @@ record Graded(
             .filter(mark -> mark.name().equals(part.name()))
             .findFirst()
             .orElse(null);
-    String answer =
-        written.getOrDefault(
-            part.name(), marks.answers().getOrDefault(part.name(), entry.answer()));
+    String answer = Objects.requireNonNullElse(answer(part), entry.answer());
     OptionalDouble score;
     if (entry.mark().isPresent() || entry.waits()) {
       score = entry.mark();
     } else if (test != null) {
       score = OptionalDouble.of(review == Review.REJECTED ? 0 : test.score());
     } else {
+      // A written answer with no row was blank, unless its row has been deleted.
       boolean isBlank =
-          standing == Standing.GRADED && part.role() == Role.WRITTEN && answer.isBlank();
+          answer.isBlank()
+              && (written.containsKey(part.name())
+                  || Objects.equals(earlier.get(part.name()), 0.0));
       score = isBlank ? OptionalDouble.of(0) : OptionalDouble.empty();
     }
     return new Question(part.name(), score, part.cell().points(), test, answer, entry.comment());

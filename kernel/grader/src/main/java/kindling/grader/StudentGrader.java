@@ -77,7 +77,8 @@ record StudentGrader(Examiner examiner, Progress progress, Edition usual) {
     flags.addAll(best.copy.cells.flags());
     flags.addAll(best.copy.written.flags());
     String version = DigestUtils.sha256Hex(String.join("\n", best.copy.code)).substring(0, 8);
-    return new Graded(work.student(), Standing.GRADED, best.marks, written(marked), version, flags);
+    return new Graded(
+        work.student(), Standing.GRADED, best.marks, written(marked), version, Map.of(), flags);
   }
 
   private Copy copy(String path, Notebook notebook) {
@@ -94,7 +95,7 @@ record StudentGrader(Examiner examiner, Progress progress, Edition usual) {
     List<?> key = List.of(student, Examiner.essence(copy.cells));
     Marks kept = progress.find(key);
     Marks marks = kept != null ? kept : examiner.mark(copy.cells);
-    if (kept == null) {
+    if (kept == null && !examiner.launcher().isOutOfTime()) {
       progress.keep(key, marks);
     }
     return new Marked(copy, marks, kept != null);

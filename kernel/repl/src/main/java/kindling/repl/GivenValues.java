@@ -13,11 +13,12 @@ import java.util.function.Predicate;
 import kindling.repl.runtime.Names;
 import kindling.repl.runtime.Scope;
 import kindling.repl.travel.Freezer;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of an instructor's variables. Where a student's cell has changed one, the instructor's
- * cells get the given value and the student's cells keep their own.
+ * The values of an instructor's variables and static fields. Where a student's cell has changed
+ * one, the instructor's cells get the given value and the student's cells keep their own.
  */
 final class GivenValues {
   /** A variable with the value that it had. */
@@ -30,6 +31,7 @@ final class GivenValues {
   private final Freezer freezer;
   private final Predicate<Object> isTable;
   private final Map<String, Held> given = new LinkedHashMap<>();
+  private final Map<String, Variable> staticFields = new HashMap<>();
   private final Map<String, Contents> contents = new HashMap<>();
 
   /** The given variables that the student has changed. */
@@ -47,12 +49,32 @@ final class GivenValues {
     this.isTable = isTable;
   }
 
+  private @Nullable Variable find(String name) {
+    return staticFields.getOrDefault(name, variables.get(name));
+  }
+
+  /** The name by which code reaches it: a variable's own, or a static field's class's. */
+  static String head(String name) {
+    return StringUtils.substringBefore(name, '.');
+  }
+
+  /** A class has been declared. {@code fields} are its static fields if it is given, else none. */
+  void declared(String className, List<Variable> fields) {
+    List<String> old =
+        staticFields.keySet().stream().filter(name -> head(name).equals(className)).toList();
+    old.forEach(staticFields::remove);
+    old.forEach(displaced::remove);
+    old.forEach(this::keep);
+    fields.forEach(field -> staticFields.put(field.name(), field));
+    fields.forEach(field -> keep(field.name()));
+  }
+
   /** {@code names} are those in the cell's code. */
   void beforeStudentCell(Set<String> names) {
     namedByStudent.addAll(names);
     given.forEach(
         (name, held) -> {
-          if (namedByStudent.contains(name) && !displaced.contains(name)) {
+          if (namedByStudent.contains(head(name)) && !displaced.contains(name)) {
             contents.computeIfAbsent(name, key -> contentsOf(held.value));
           }
         });
@@ -78,7 +100,7 @@ final class GivenValues {
       if (displaced.contains(name) || !(isReassigned(name) || isChangedInside(name))) {
         continue;
       }
-      if (namedByStudent.contains(name)) {
+      if (namedByStudent.contains(head(name))) {
         displaced.add(name);
         changed.add(name);
       } else {
@@ -90,7 +112,7 @@ final class GivenValues {
 
   private boolean isReassigned(String name) {
     Held held = Objects.requireNonNull(given.get(name));
-    Variable now = variables.get(name);
+    Variable now = find(name);
     if (now == null || !now.field().equals(held.variable.field())) {
       return true;
     }
@@ -106,7 +128,7 @@ final class GivenValues {
 
   /** Takes the variable as it now stands for the given one. */
   private void keep(String name) {
-    Variable now = variables.get(name);
+    Variable now = find(name);
     given.compute(name, (key, before) -> now == null ? null : new Held(now, now.value()));
     contents.remove(name);
   }
@@ -115,7 +137,7 @@ final class GivenValues {
   List<String> restore(Predicate<String> wanted) {
     List<String> restored = displaced.stream().filter(wanted).sorted().toList();
     for (String name : restored) {
-      Variable theirs = variables.get(name);
+      Variable theirs = find(name);
       if (theirs != null) {
         setAside.put(name, new Held(theirs, theirs.value()));
       }
@@ -132,7 +154,9 @@ final class GivenValues {
   }
 
   private void put(Held held) {
-    variables.bringBack(held.variable);
+    if (!staticFields.containsKey(held.variable.name())) {
+      variables.bringBack(held.variable);
+    }
     held.variable.set(held.value);
   }
 

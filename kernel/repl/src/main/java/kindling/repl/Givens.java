@@ -16,6 +16,7 @@ import jdk.jshell.JShell;
 import jdk.jshell.MethodSnippet;
 import jdk.jshell.PersistentSnippet;
 import jdk.jshell.Snippet;
+import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.VarSnippet;
 import kindling.repl.Declaration.Kind;
 import kindling.repl.runtime.Names;
@@ -51,6 +52,7 @@ public final class Givens {
   private final Snippets snippets;
   private final Evaluator evaluator;
   private final Variables variables;
+  private final StaticFields statics;
   private final GivenValues values;
   private final Compilers compilers;
 
@@ -71,12 +73,14 @@ public final class Givens {
       Snippets snippets,
       Evaluator evaluator,
       Variables variables,
+      StaticFields statics,
       GivenValues values,
       Compilers compilers) {
     this.shell = shell;
     this.snippets = snippets;
     this.evaluator = evaluator;
     this.variables = variables;
+    this.statics = statics;
     this.values = values;
     this.compilers = compilers;
   }
@@ -131,6 +135,14 @@ public final class Givens {
             .filter(snippet -> snippets.isGiven(snippet) == inGivenCell)
             .toList();
     List<Declaration> declared = fresh.stream().map(this::describe).toList();
+    for (PersistentSnippet snippet : fresh) {
+      if (snippet instanceof TypeDeclSnippet) {
+        boolean hasFields = inGivenCell && shell.status(snippet) == Snippet.Status.VALID;
+        values.declared(
+            snippet.name(),
+            hasFields ? statics.of(snippets.unit(snippet), snippet.name()) : List.of());
+      }
+    }
     if (!inGivenCell) {
       return new Effects(declared, values.afterStudentCell(), List.of());
     }
@@ -202,7 +214,9 @@ public final class Givens {
     }
     restored.addAll(
         values.restore(
-            name -> needed.contains(name) && !theirNames.contains(Kind.VARIABLE.key(name))));
+            name ->
+                needed.contains(GivenValues.head(name))
+                    && !theirNames.contains(Kind.VARIABLE.key(name))));
   }
 
   private void restore(PersistentSnippet own) throws CompileError, ExecutionException {

@@ -98,7 +98,7 @@ public final class Repl {
     runner = new Runner(loader, host::cancelWork);
     evaluator = new Evaluator(shell, snippets, variables, statics, linker, runner, host);
     GivenValues values = new GivenValues(variables, freezer, host::isData);
-    givens = new Givens(shell, snippets, evaluator, variables, values, compilers);
+    givens = new Givens(shell, snippets, evaluator, variables, statics, values, compilers);
     references = new References(snippets, linker, loader);
     Driver.install(new KernelDriver());
   }

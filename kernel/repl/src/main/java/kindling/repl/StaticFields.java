@@ -76,6 +76,18 @@ final class StaticFields {
     }
   }
 
+  /**
+   * The static fields of a unit's classes, each named after its unit's class, as in "Data.rows".
+   */
+  List<Variable> of(String unit, String className) {
+    return linker.namedClasses(unit).stream()
+        .filter(name -> !name.equals(unit))
+        .flatMap(name -> values(linker.hierarchy().load(name)).keySet().stream())
+        .filter(field -> !Modifier.isFinal(field.getModifiers()) && field.trySetAccessible())
+        .map(field -> new Variable(className + "." + field.getName(), "", field))
+        .toList();
+  }
+
   private static Map<Field, @Nullable Object> values(Class<?> type) {
     Map<Field, @Nullable Object> values = new HashMap<>();
     for (Field field : type.getDeclaredFields()) {

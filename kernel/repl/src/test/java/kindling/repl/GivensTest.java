@@ -151,6 +151,16 @@ class GivensTest {
   }
 
   @Test
+  void aGivenClassesStaticFieldsAreGivenValues() throws Exception {
+    given(
+        "class GData { static int most = 1; static final List<Integer> ALL = new ArrayList<>(); }");
+    student("GData.most = 2; GData.ALL.add(3);");
+    given("GData.most + \" \" + GData.ALL ==> 1 []");
+    student("GData.most + \" \" + GData.ALL ==> 2 [3]");
+    assertThat(restored).containsExactly("GData.ALL", "GData.most");
+  }
+
+  @Test
   void whatGivenCodeChangesForAStudentStaysChanged() throws Exception {
     given("int gCalls = 0; void gWork() { gCalls++; }");
     student("gWork(); gWork();");

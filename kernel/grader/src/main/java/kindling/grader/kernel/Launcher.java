@@ -156,6 +156,11 @@ public final class Launcher implements AutoCloseable {
     return replies;
   }
 
+  /** Whether runs may have been cut short: {@code launcher.isOutOfTime()}. */
+  public boolean isOutOfTime() {
+    return secondsLeft() <= 0;
+  }
+
   /** The time that the next cell has. */
   private int secondsLeft() {
     long left = deadline.getEpochSecond() - Instant.now().getEpochSecond();

@@ -84,6 +84,6 @@ public record Examiner(Exam exam, Launcher launcher) {
       return run.marks();
     }
     Marks own = VisibleRun.of(new Script(items.subList(0, needed)), null, launcher).marks();
-    return Feedback.explain(run.marks(), run.unexplained(), own);
+    return Feedback.explain(run, own);
   }
 }

@@ -3,7 +3,6 @@ package kindling.grader.marking;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import kindling.grader.marking.Mark.Status;
 
 /**
@@ -18,22 +17,35 @@ final class Feedback {
 
   private final List<String> flags;
 
-  private Feedback(List<String> flags) {
-    this.flags = new ArrayList<>(flags);
+  private final List<String> missingLibraries;
+
+  private Feedback(Run graded) {
+    this.flags = new ArrayList<>(graded.marks().flags());
+    this.missingLibraries = graded.missingLibraries();
   }
 
-  /** {@code unexplained} names the tests of {@code graded} that need it. */
-  static Marks explain(Marks graded, Set<String> unexplained, Marks own) {
-    Feedback feedback = new Feedback(graded.flags());
+  static Marks explain(Run run, Marks own) {
+    Marks graded = run.marks();
+    Feedback feedback = new Feedback(run);
     List<Mark> tests = new ArrayList<>();
     for (Mark test : graded.tests()) {
       tests.add(
           twin(test, own.tests())
-              .filter(twin -> unexplained.contains(test.name()))
+              .filter(twin -> run.unexplained().contains(test.name()))
               .map(twin -> feedback.explain(test, twin))
+              .map(feedback::withLibraries)
               .orElse(test));
     }
     return new Marks(tests, graded.answers(), feedback.flags, graded.holds());
+  }
+
+  private Mark withLibraries(Mark test) {
+    String cause =
+        "\nGrading has only the exercise's own libraries, and not "
+            + String.join(", ", missingLibraries)
+            + ".";
+    boolean applies = !missingLibraries.isEmpty() && test.feedback().contains("CompileError");
+    return applies ? test.withFeedback(test.feedback() + cause, test.checks()) : test;
   }
 
   private static Optional<Mark> twin(Mark mark, List<Mark> others) {
@@ -47,6 +59,7 @@ final class Feedback {
     for (Mark check : test.checks()) {
       checks.add(
           twin(check, own.checks())
+              .or(() -> Optional.of(own).filter(whole -> whole.status() == Status.PASSED))
               .filter(twin -> check.status() == Status.FAILED && check.failsVisibly())
               .map(
                   twin ->

@@ -84,7 +84,8 @@ final class Marker {
       code.add(item.source());
       attempted |= hasAnswer;
     }
-    if (reply.end() != End.FINISHED && !reply.error().equals(NOT_ATTEMPTED)) {
+    boolean isMeant = part != null && part.cell().mayFail() && reply.end() == End.THREW;
+    if (reply.end() != End.FINISHED && !isMeant && !reply.error().equals(NOT_ATTEMPTED)) {
       noteTrouble(item, reply);
     }
   }

@@ -24,8 +24,14 @@ import kindling.repl.JavaText;
  *
  * @param replies one for each of the script's items
  * @param unexplained the tests whose failure the student could also see in their own notebook
+ * @param missingLibraries those of the student's that it ran without
  */
-public record Run(Script script, List<Reply> replies, Marks marks, Set<String> unexplained) {
+public record Run(
+    Script script,
+    List<Reply> replies,
+    Marks marks,
+    Set<String> unexplained,
+    List<String> missingLibraries) {
   private static final Pattern EQUALS = Pattern.compile("\\bboolean\\s+equals\\s*\\(");
 
   /** Runs it in a fresh kernel: {@code Run.of(exam, Script.asWritten(work), launcher).marks()}. */
@@ -99,7 +105,8 @@ public record Run(Script script, List<Reply> replies, Marks marks, Set<String> u
         script,
         replies,
         new Marks(marks.tests(), marks.answers(), List.copyOf(flags), holds),
-        marker.unexplained());
+        marker.unexplained(),
+        missingLibraries);
   }
 
   /** Flags for what the student did to the names that tests depend on. */

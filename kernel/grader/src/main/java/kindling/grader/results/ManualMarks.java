@@ -133,11 +133,14 @@ public final class ManualMarks {
   /**
    * The verdict on any graded cell: {@code marks.of("ann", part, text)}.
    *
-   * @param answer what a person is to mark, which gets a row if it has none; null for a test, or if
-   *     the work is not at hand
+   * @param answer the student's text or code; null if the work is not at hand. What a person is to
+   *     mark gets a row if it has none
    */
   public Entry of(String student, Part question, @Nullable String answer) {
-    boolean isDue = answer != null && !(answer.isBlank() && question.role() == Role.WRITTEN);
+    boolean isDue =
+        answer != null
+            && (question.role() == Role.TASK
+                || (question.role() == Role.WRITTEN && !answer.isBlank()));
     Row row =
         isDue ? sheet.findOrAdd(student, question.name()) : sheet.find(student, question.name());
     if (row == null) {
