@@ -88,6 +88,21 @@ os._exit(0)"""
     assert not scratch.exists()
 
 
+def test_a_kernel_ends_though_its_server_went_while_it_was_starting(installation):
+    server = """
+from jupyter_client import KernelManager
+import os, psutil, sys
+manager = KernelManager(kernel_name="kindling")
+manager.start_kernel(stdout=sys.stderr)
+while psutil.Process(manager.provisioner.pid).name() != "java":
+    pass
+print(manager.provisioner.pid, flush=True)
+os._exit(0)"""
+    with subprocess.Popen([sys.executable, "-c", server], stdout=subprocess.PIPE) as parent:
+        orphan = psutil.Process(int(parent.stdout.readline()))
+    eventually(lambda: has_ended(orphan), "the orphaned kernel ends")
+
+
 def test_a_kernel_that_starts_among_too_many_says_how_to_stop_them(installation, tmp_path):
     others = psutil.virtual_memory().total // 2**30 + 1
     with contextlib.ExitStack() as held:

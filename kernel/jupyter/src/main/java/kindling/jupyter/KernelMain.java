@@ -99,13 +99,15 @@ public final class KernelMain {
     }
     Optional<ProcessHandle> parent =
         ProcessHandle.of(Long.parseLong(System.getenv("JPY_PARENT_PID")));
-    Optional<ProcessHandle> launcher = ProcessHandle.current().parent();
+    // From the launch script, as the server may have gone while this JVM was starting.
+    long launcher = Long.getLong("kindling.launcher");
     // In another process namespace the server's id means nothing, and only the launcher counts.
     while (true) {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       try {
         if (!parent.map(ProcessHandle::isAlive).orElse(true)
-            || !ProcessHandle.current().parent().equals(launcher)) {
+            || ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(launcher)
+                != launcher) {
           exit(0);
         }
       } catch (OutOfMemoryError heapIsFull) {
