@@ -67,13 +67,14 @@ def test_version_1_regrades_to_the_same_results(course):
 def test_late_work_and_overrides_join_a_folder_of_version_1(course):
     before = Results(course.out)
     course.hand_in("late/absent.ipynb", square="long square(long n) { return 4; }")
+    (course.root / "late/étudiant.pdf").write_text("An apology")
     (course.out / "upload.csv").write_text("stale")
     (course.out / "marks.csv").chmod(0o640)
     before.edit_marks(
         {
             ("absent", "square_test"): {"mark": "1.5", "comment": "Nearly <right>."},
             ("étudiant", "sign_test"): {"mark": "3"},
-            ("waiting", "why"): {"mark": "1"},
+            ("waiting", "why"): {"mark": "0"},
         }
     )
     for _ in range(2):
@@ -82,12 +83,13 @@ def test_late_work_and_overrides_join_a_folder_of_version_1(course):
             "00123": ("graded", "7"),
             "absent": ("graded", "4.5"),
             "cut": ("unreadable", ""),
-            "waiting": ("graded", "6"),
+            "waiting": ("graded", "5"),
             "étudiant": ("graded", "3.5"),
         }
         assert after.pages["00123"] == before.pages["00123"]
         assert after.flags("waiting") == before.flags("waiting") != []
         assert "Nearly <right>." in after.pages["absent"]
+        assert "not marked yet" not in after.pages["waiting"]
         assert "Say why." in after.pages["étudiant"]
     assert after.marks[0]["marker"] == "B"
     assert (course.out / "marks.csv").stat().st_mode & 0o777 == 0o640
@@ -127,6 +129,19 @@ def test_a_corrected_master_regrades_earlier_work_and_sends_changed_points_back(
     assert [(r["mark"], r["earlier_mark"], r["comment"]) for r in after.marks] == [
         ("", "2 of 2", "Good")
     ]
+
+
+@pytest.mark.long
+def test_the_first_command_again_does_not_undo_late_work(course):
+    course.hand_in("first/ann.ipynb", square="long square(long n) { return 4; }")
+    course.hand_in("late/ann.ipynb")
+    scores = [
+        course.grade(folder, out="new").grades["ann"]["score"]
+        for folder in ["first", "late", "first"]
+    ]
+    assert scores == ["3", "5", "5"]
+    (flag,) = Results(course.root / "new").flags("ann")
+    assert "late/ann.ipynb was graded" in flag
 
 
 @pytest.mark.long
@@ -181,3 +196,8 @@ def test_a_moodle_groups_grade_goes_to_its_members(course):
     results = course.grade("download", "--sheet", "sheet.csv", out="new")
     assert [row["Grade"] for row in rows(course.root / "new/upload.csv")] == ["50", "", "50"]
     assert summary(results) == {"B_7": ("missing", ""), "Team 1 Sparks_7": ("graded", "5")}
+
+    on_paper = "".join(f"B_7,{question},2\n" for question in ["square_test", "sign_test", "why"])
+    (course.root / "new/marks.csv").write_text("student,question,mark\n" + on_paper)
+    course.grade("download", "--sheet", "sheet.csv", out="new")
+    assert [row["Grade"] for row in rows(course.root / "new/upload.csv")] == ["50", "60", "50"]

@@ -4,13 +4,18 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import kindling.grader.course.Roster;
 import kindling.grader.course.Roster.Matches;
 import kindling.grader.course.Student;
+import kindling.grader.course.Student.Lms;
 import kindling.grader.course.Work;
+import kindling.grader.files.Notebook;
 import kindling.grader.files.Sheet;
+import kindling.grader.files.Text;
 import kindling.grader.master.StudentCopy;
 import kindling.grader.report.Grade.Standing;
 import kindling.grader.results.Register;
@@ -24,7 +29,8 @@ final class Cohort {
   private final List<Student> handedIn;
   private final List<Entry> earlier = new ArrayList<>();
   private final List<Student> absent = new ArrayList<>();
-  private final List<Entry> toKeep = new ArrayList<>();
+  private final List<Entry> withWork = new ArrayList<>();
+  private final List<Entry> withoutWork = new ArrayList<>();
 
   /**
    * Merges them.
@@ -43,35 +49,37 @@ final class Cohort {
       }
     }
     if (roster != null) {
-      absent.addAll(roster.match(present()).absent());
+      absent.addAll(matchIn(roster, Set.of()).absent());
     }
   }
 
-  /** An LMS's sheet writes a name one way and its download another, and a name can change. */
+  /** Canvas's sheet writes a name one way and its download another, and a name can change. */
   private static boolean isSame(Entry entry, Student student) {
     Student known = entry.student();
     boolean hasSameId =
-        !known.lmsId().isEmpty()
+        student.lms() == Lms.CANVAS
             && known.lmsId().equals(student.lmsId())
-            && (known.lms() == Student.Lms.CANVAS || entry.standing() == Standing.MISSING)
-            && student.lms() == Student.Lms.CANVAS;
+            && (known.lms() == Lms.CANVAS || entry.standing() == Standing.MISSING);
+    // A row with no work was read from a file that a spreadsheet may have saved.
     return hasSameId
-        || (entry.source().isEmpty()
+        || (entry.notebooks().isEmpty()
             ? Sheet.couldBe(known.name(), student.name())
-            : Sheet.couldBe(known.name(), student.name())
-                && Sheet.couldBe(student.name(), known.name()));
+            : Text.key(known.name()).equals(Text.key(student.name())));
   }
 
-  private List<Student> present() {
-    return Stream.concat(handedIn.stream(), earlier.stream().map(Entry::student)).toList();
+  private Stream<Student> present() {
+    return Stream.concat(handedIn.stream(), earlier.stream().map(Entry::student));
   }
 
-  Matches matchIn(Roster roster) {
-    return roster.match(present());
+  /** Matches those who are present, and any of the absent who are {@code wanted}. */
+  Matches matchIn(Roster roster, Set<String> wanted) {
+    return roster.match(
+        Stream.concat(present(), absent.stream().filter(one -> wanted.contains(one.name())))
+            .toList());
   }
 
   List<String> names() {
-    return Stream.concat(present().stream(), absent.stream()).map(Student::name).toList();
+    return Stream.concat(present(), absent.stream()).map(Student::name).toList();
   }
 
   /** How many rows have a submission that is not among today's. */
@@ -79,61 +87,66 @@ final class Cohort {
     return earlier.stream().filter(entry -> entry.standing() != Standing.MISSING).count();
   }
 
-  /** All of the work that is at hand. */
+  /** All of the work that is at hand. Everyone else is then in {@link #withoutWork}. */
   List<Work> read(StudentCopy copy) {
     List<Work> works = new ArrayList<>();
     for (Student student : handedIn) {
-      Work work = Work.read(student, copy);
-      // Late files that hold no work must not take the place of work that came in time.
-      Optional<Entry> inTime =
-          register.all().stream()
-              .filter(
-                  entry ->
-                      work.notebooks().isEmpty() && entry.student().name().equals(student.name()))
-              .filter(entry -> !entry.notebooks().isEmpty() && !entry.source().equals(source))
-              .findFirst();
-      if (inTime.isPresent()) {
-        Work kept = Work.read(inTime.get().handedIn(), copy);
-        work.flags()
-            .forEach(flag -> kept.flags().add(flag + " The work of an earlier run was kept."));
-        works.add(kept);
+      Work today = Work.read(student, copy);
+      Entry known =
+          register.all().stream().filter(entry -> isSame(entry, student)).findFirst().orElse(null);
+      if (today.notebooks().isEmpty() && known != null && !known.scores().isEmpty()) {
+        withoutWork.add(
+            known.withFlag(
+                "Today's files hold no notebook of this exercise, so the earlier scores stand."));
+        continue;
+      }
+      Entry entry = merged(today, known);
+      withWork.add(entry);
+      works.add(Work.of(entry.student(), entry.notebooks(), entry.flags(), copy));
+    }
+    for (Entry entry : earlier) {
+      if (entry.notebooks().isEmpty()) {
+        withoutWork.add(entry);
       } else {
-        works.add(work);
-        Standing standing =
-            !work.notebooks().isEmpty()
-                ? Standing.GRADED
-                : student.files().isEmpty() ? Standing.MISSING : Standing.UNREADABLE;
-        toKeep.add(
-            new Entry(
-                student.with(List.of()),
-                source,
-                work.notebooks(),
-                standing,
-                work.flags(),
-                Map.of(),
-                0));
+        works.add(Work.of(entry.student(), entry.notebooks(), entry.flags(), copy));
       }
     }
-    earlier.stream()
-        .filter(entry -> !entry.notebooks().isEmpty())
-        .forEach(entry -> works.add(Work.read(entry.handedIn(), copy)));
+    absent.forEach(
+        student ->
+            withoutWork.add(
+                new Entry(student, Map.of(), Standing.MISSING, List.of(), Map.of(), 0)));
     return works;
   }
 
-  /** Those who have a row and no work at hand. */
+  /** Work from each folder or zip is kept, so it does not matter in which order they are graded. */
+  private Entry merged(Work today, @Nullable Entry known) {
+    Map<String, Map<String, Notebook>> notebooks =
+        new TreeMap<>(known == null ? Map.of() : known.notebooks());
+    notebooks.remove(source);
+    Student student = today.student();
+    boolean late =
+        student.late() || (!notebooks.isEmpty() && Objects.requireNonNull(known).student().late());
+    if (!today.notebooks().isEmpty()) {
+      notebooks.put(source, today.notebooks());
+    }
+    return new Entry(
+        new Student(student.name(), student.lms(), student.lmsId(), late, List.of()),
+        notebooks,
+        !notebooks.isEmpty()
+            ? Standing.GRADED
+            : today.flags().isEmpty() ? Standing.MISSING : Standing.UNREADABLE,
+        today.flags(),
+        Map.of(),
+        0);
+  }
+
   List<Entry> withoutWork() {
-    return Stream.concat(
-            earlier.stream().filter(entry -> entry.notebooks().isEmpty()),
-            absent.stream()
-                .map(
-                    student ->
-                        new Entry(student, "", Map.of(), Standing.MISSING, List.of(), Map.of(), 0)))
-        .toList();
+    return withoutWork;
   }
 
   /** Keeps everyone for later runs. */
   void keep() throws IOException {
-    for (Entry entry : Stream.concat(toKeep.stream(), withoutWork().stream()).toList()) {
+    for (Entry entry : Stream.concat(withWork.stream(), withoutWork.stream()).toList()) {
       register.keep(entry);
     }
   }

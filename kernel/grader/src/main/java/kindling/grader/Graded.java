@@ -88,12 +88,22 @@ record Graded(
       isHeld |= review == Review.WAITING && question.test() != null && entry.mark().isEmpty();
     }
     String comment = marks.holds().isEmpty() ? "" : manual.reviewComment(student.name());
-    if (standing != Standing.GRADED
-        && questions.stream().allMatch(question -> question.score().isEmpty())) {
-      return new Grade(
-          student.name(), standing, List.of(), all.stream().distinct().toList(), comment, false);
+    List<String> unmarked =
+        questions.stream()
+            .filter(question -> question.score().isEmpty())
+            .map(Question::id)
+            .toList();
+    boolean waits = !unmarked.isEmpty();
+    if (standing != Standing.GRADED && waits) {
+      if (standing == Standing.NEEDS_ATTENTION || unmarked.size() == questions.size()) {
+        return new Grade(
+            student.name(), standing, List.of(), all.stream().distinct().toList(), comment, false);
+      }
+      all.add(
+          "There is no work to grade, so these need a row in marks.csv too: "
+              + String.join(", ", unmarked)
+              + ".");
     }
-    boolean waits = questions.stream().anyMatch(question -> question.score().isEmpty());
     Standing result =
         isHeld ? Standing.NEEDS_REVIEW : waits ? Standing.NEEDS_MARKING : Standing.GRADED;
     return new Grade(

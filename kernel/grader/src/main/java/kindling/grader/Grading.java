@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -74,6 +75,8 @@ public record Grading(
     Instant deadline,
     PrintStream log) {
 
+  private static final String ON_GRADESCOPE = "submission";
+
   /** Writes every result, and returns the rows: {@code grading.run()}. */
   public List<Grade> run() throws IOException, InterruptedException {
     if (Files.exists(out) && Files.exists(submissions) && Files.isSameFile(out, submissions)) {
@@ -87,8 +90,9 @@ public record Grading(
       List<Student> students = students(files.entries());
       try (ResultsFolder results = new ResultsFolder(out, master)) {
         Roster people = roster != null ? roster : sheet != null ? sheet.roster() : null;
-        Cohort cohort =
-            new Cohort(results.register(), submissions.toRealPath().toString(), students, people);
+        // On Gradescope only the latest submission counts.
+        String source = gradescope == null ? submissions.toRealPath().toString() : ON_GRADESCOPE;
+        Cohort cohort = new Cohort(results.register(), source, students, people);
         // A mistake in it is better found now than after the whole class has run.
         results.manualMarks(cohort.names());
         List<Path> inputs =
@@ -106,7 +110,7 @@ public record Grading(
     if (gradescope != null) {
       return List.of(
           new Student(
-              "submission",
+              ON_GRADESCOPE,
               Student.Lms.NONE,
               "",
               false,
@@ -182,8 +186,8 @@ public record Grading(
 
   private List<Grade> report(Cohort cohort, List<Graded> graded, ResultsFolder results)
       throws IOException {
-    Matches listed = roster == null ? null : cohort.matchIn(roster);
-    Matches inSheet = sheet == null ? null : cohort.matchIn(sheet.roster());
+    Matches listed = roster == null ? null : cohort.matchIn(roster, Set.of());
+    Matches inSheet = sheet == null ? null : cohort.matchIn(sheet.roster(), Set.of());
     graded.sort(Comparator.comparing(one -> Text.key(one.student().name())));
     // Read again, as the instructor may have been marking meanwhile.
     ManualMarks manual = results.manualMarks(cohort.names());
@@ -200,16 +204,21 @@ public record Grading(
     results.claim();
     cohort.keep();
     manual.save().forEach(warning -> say("%s", warning));
-    if (sheet != null && inSheet != null) {
-      fill(sheet, inSheet, grades);
+    if (sheet != null) {
+      fill(sheet, cohort, grades);
     } else if (Files.exists(out.resolve("grades.csv"))
         && Files.deleteIfExists(out.resolve("upload.csv"))) {
       log.println("An earlier run's upload.csv was removed. Pass --sheet to make it again.");
     }
     if (gradescope != null) {
-      Gradescope.results(grades.get(0), gradescope);
+      Grade only =
+          grades.stream()
+              .filter(grade -> grade.student().equals(ON_GRADESCOPE))
+              .findFirst()
+              .orElseThrow();
+      Gradescope.results(only, gradescope);
       // Gradescope shows this output to instructors alone.
-      grades.get(0).flags().forEach(flag -> say("Flag: %s", flag));
+      only.flags().forEach(flag -> say("Flag: %s", flag));
     }
     if (cohort.carried() > 0) {
       log.printf(
@@ -220,11 +229,13 @@ public record Grading(
     return grades;
   }
 
-  private void fill(LmsSheet lms, Matches matches, List<Grade> grades) throws IOException {
+  private void fill(LmsSheet lms, Cohort cohort, List<Grade> grades) throws IOException {
     Map<String, Double> scores = new LinkedHashMap<>();
     grades.stream()
         .filter(grade -> grade.standing() == Standing.GRADED)
         .forEach(grade -> scores.put(grade.student(), grade.score().orElse(0)));
+    // Someone who handed nothing in has a grade if it was all given by hand.
+    Matches matches = cohort.matchIn(lms.roster(), scores.keySet());
     Path target = out.resolve("upload.csv");
     int filled = lms.fill(matches.rows(), scores, master.points(), target);
     String points = Text.points(master.points());

@@ -164,12 +164,8 @@ public record Release(Exam exam, Notebook notebook) {
   private String checks(Part test, boolean shown, String label) {
     List<String> names =
         exam.checks(test).stream()
+            .filter(check -> shown == test.regions().showsCheck(check.name(), check.line()))
             .map(Check::name)
-            .filter(
-                name ->
-                    shown
-                        == (test.regions().secretLines().isEmpty()
-                            || test.regions().showsText(name)))
             .toList();
     return names.isEmpty()
         ? ""

@@ -45,7 +45,7 @@ record StudentGrader(Examiner examiner, Progress progress, Edition usual) {
   /** {@code tell} hears the outcome, in a few words. */
   Graded grade(Work work, Consumer<String> tell) throws IOException, InterruptedException {
     if (work.notebooks().isEmpty()) {
-      Standing why = work.student().files().isEmpty() ? Standing.MISSING : Standing.UNREADABLE;
+      Standing why = work.flags().isEmpty() ? Standing.MISSING : Standing.UNREADABLE;
       tell.accept(
           why == Standing.MISSING ? "missing" : "unreadable. " + String.join(" ", work.flags()));
       return Graded.without(work.student(), why, work.flags());
@@ -104,19 +104,15 @@ record StudentGrader(Examiner examiner, Progress progress, Edition usual) {
   private static String choice(List<Copy> copies, List<Marked> marked) {
     List<String> scores = new ArrayList<>();
     marked.forEach(
-        one -> scores.add("%s earns %s".formatted(name(one.copy), Text.points(one.marks.score()))));
+        one -> scores.add("%s earns %s".formatted(one.copy.path, Text.points(one.marks.score()))));
     copies.stream()
         .skip(marked.size())
-        .forEach(copy -> scores.add(name(copy) + " has fewer answers and was not run"));
+        .forEach(copy -> scores.add(copy.path + " has fewer answers and was not run"));
     return "Of %d copies of the exercise, %s was graded. From tests, %s."
         .formatted(
             copies.size(),
-            name(marked.get(0).copy),
+            marked.get(0).copy.path,
             StringUtils.abbreviate(String.join("; ", scores), 600));
-  }
-
-  private static String name(Copy copy) {
-    return copy.path.substring(copy.path.indexOf('/') + 1);
   }
 
   /**
@@ -130,7 +126,7 @@ record StudentGrader(Examiner examiner, Progress progress, Edition usual) {
       for (Marked one : bestFirst) {
         String text = one.copy.written.texts().getOrDefault(question, "");
         if (!text.isBlank() && (files.isEmpty() || one.marks.score() == best.marks.score())) {
-          files.putIfAbsent(text, name(one.copy));
+          files.putIfAbsent(text, one.copy.path);
         }
       }
       written.put(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static kindling.grader.Notebooks.answer;
 import static kindling.grader.Notebooks.notebook;
 import static kindling.grader.Notebooks.test;
+import static kindling.grader.Notebooks.written;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -52,7 +53,8 @@ class GradingTest {
     Files.writeString(bin.resolve("fault"), fault);
     assertThat(Files.writeString(bin.resolve("kindling"), KERNEL).toFile().setExecutable(true))
         .isTrue();
-    notebook(answer("q", "right"), test("t", 1, "test")).write(folder.resolve("hw.ipynb"));
+    notebook(answer("q", "right"), test("t", 1, "test"), written("why", 1, ""))
+        .write(folder.resolve("hw.ipynb"));
     for (int i = 0; i < answers.length; i++) {
       notebook(answer("q", answers[i])).write(folder.resolve("in/" + i + ".ipynb"));
     }
@@ -91,6 +93,15 @@ class GradingTest {
     assertThat(Files.readAllLines(folder.resolve("bin/starts")))
         .as("two masters and three students")
         .hasSize(5);
+  }
+
+  @Test
+  void aMarkDoesNotHideThatGradingFailed() throws Exception {
+    Files.createDirectory(folder.resolve("out"));
+    Files.writeString(folder.resolve("out/marks.csv"), "student,question,mark\n0,why,1\n");
+    assertThat(grade("echo >>starts; [ $(wc -l <starts) = 1 ] || exit 1", "right"))
+        .extracting(Grade::standing)
+        .containsExactly(Standing.NEEDS_ATTENTION);
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import kindling.jupyter.protocol.CellFailure;
 import kindling.jupyter.protocol.Output;
+import kindling.repl.CellLine;
 import kindling.repl.CompileError;
 import kindling.repl.Givens;
 import kindling.repl.Givens.Asked;
@@ -61,7 +62,7 @@ final class Pipe {
   private final PrintStream out =
       new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-  private volatile String current = "";
+  private volatile Request current = new Request("", "", "", false, null, false);
 
   /** Sends an output of the cell whose request is {@code parent}. */
   void publish(MessageContext parent, MessageType<?> type, Object content) {
@@ -88,20 +89,22 @@ final class Pipe {
 
   private void watch(JavaInterpreter interpreter) {
     Repl repl = interpreter.repl();
-    repl.references().reportTo(reference -> send(current, Map.of("reference", reference)));
+    repl.references().reportTo(reference -> send(current.id, Map.of("reference", reference)));
     interpreter.watchChecks(
         new Exercises.Watcher() {
           @Override
           public void begins(String name) {
             if (isCalledByGivenCode(repl.givens())) {
-              send(current, Map.of("begun", name));
+              send(current.id, Map.of("begun", name));
             }
           }
 
           @Override
           public void ends(Exercises.Check check) {
             if (isCalledByGivenCode(repl.givens())) {
-              send(current, Map.of("check", check));
+              JsonObject event = GSON.toJsonTree(check).getAsJsonObject();
+              event.addProperty("line", callingLine());
+              send(current.id, Map.of("check", event));
             }
           }
         });
@@ -109,15 +112,32 @@ final class Pipe {
 
   /** A check that a student's code makes, or has given code make, proves nothing. */
   private static boolean isCalledByGivenCode(Givens givens) {
-    List<String> callers =
-        StackWalker.getInstance()
-            .walk(
-                frames -> frames.map(StackFrame::getClassName).filter(Names::isNotebook).toList());
+    List<String> callers = callers().stream().map(StackTraceElement::getClassName).toList();
     return !callers.isEmpty() && callers.stream().allMatch(givens::isGiven);
   }
 
+  /** The last of the running cell's lines that this thread is in. */
+  private int callingLine() {
+    return callers().stream()
+        .map(CellLine::of)
+        .filter(frame -> frame != null && frame.cell().equals(current.name))
+        .mapToInt(CellLine::line)
+        .max()
+        .orElse(Integer.MAX_VALUE);
+  }
+
+  private static List<StackTraceElement> callers() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .filter(frame -> Names.isNotebook(frame.getClassName()))
+                    .map(StackFrame::toStackTraceElement)
+                    .toList());
+  }
+
   private void run(Request request, JavaInterpreter interpreter, Output output) {
-    current = request.id;
+    current = request;
     Header<?> header = new Header<>(request.id, "", "", null, MessageType.EXECUTE_REQUEST, "");
     MessageContext parent = new Message<>(header, null);
     output.beginCell(parent, false);

@@ -24,6 +24,19 @@ public record LmsSheet(Roster roster, int column, String maximum) {
   /** Canvas ends an assignment's title with its id. */
   private static final String ASSIGNMENT_ID = "\\s*\\(\\d+\\)\\s*$";
 
+  /** In the order that Canvas needs. */
+  private static final List<String> CANVAS_IDENTITY =
+      List.of(
+          "student",
+          "lastname",
+          "firstname",
+          "id",
+          "sis user id",
+          "sis login id",
+          "integration id",
+          "root account",
+          "section");
+
   /**
    * Reads a file: {@code LmsSheet.read(file, null, "hw1")}.
    *
@@ -120,7 +133,9 @@ public record LmsSheet(Roster roster, int column, String maximum) {
    */
   private Sheet onlyNewGrades(Sheet sheet, Set<Long> filled) {
     int[] kept =
-        IntStream.concat(IntStream.rangeClosed(0, sheet.column("section")), IntStream.of(column))
+        IntStream.concat(
+                CANVAS_IDENTITY.stream().mapToInt(sheet::column).filter(found -> found >= 0),
+                IntStream.of(column))
             .distinct()
             .toArray();
     List<Row> rows =

@@ -14,7 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 /**
  * What one student handed in.
  *
- * @param notebooks those that are the exercise, by path, without their outputs
+ * @param notebooks those that are the exercise, by name, without their outputs
  * @param flags what the instructor should know of the files; with no notebook, why there is none
  */
 public record Work(Student student, Map<String, Notebook> notebooks, List<String> flags) {
@@ -34,6 +34,34 @@ public record Work(Student student, Map<String, Notebook> notebooks, List<String
     } else {
       files.forEach(file -> work.add(file, copy, files.size() == 1));
     }
+    return work;
+  }
+
+  /**
+   * Joins what came in several folders or zips: {@code Work.of(student, bySource, flags, copy)}. A
+   * notebook that came twice counts once.
+   */
+  public static Work of(
+      Student student,
+      Map<String, Map<String, Notebook>> bySource,
+      List<String> flags,
+      StudentCopy copy) {
+    Work work = new Work(student, new LinkedHashMap<>(), new ArrayList<>(flags));
+    bySource.forEach(
+        (source, files) ->
+            files.forEach(
+                (path, notebook) -> {
+                  String name =
+                      bySource.size() > 1
+                          ? source + "/" + path
+                          : path.substring(path.indexOf('/') + 1);
+                  if (!Likeness.of(copy, notebook).isSame()) {
+                    work.flags.add(name + " is not this exercise.");
+                  } else if (!work.notebooks.containsValue(notebook)) {
+                    work.notebooks.putIfAbsent(
+                        work.notebooks.containsKey(name) ? path : name, notebook);
+                  }
+                }));
     return work;
   }
 

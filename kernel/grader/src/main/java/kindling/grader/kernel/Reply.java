@@ -48,10 +48,12 @@ public record Reply(
   /**
    * A named check that finished.
    *
+   * @param line the last of its cell's lines that led to it
    * @param error the name of what it threw; null if it passed
    * @param traceback the parts of its report
    */
-  public record Check(String name, double points, @Nullable String error, List<String> traceback) {
+  public record Check(
+      String name, double points, int line, @Nullable String error, List<String> traceback) {
     /** Why it failed, or "": {@code check.problem()}. */
     public String problem() {
       return plain(String.join("\n", traceback));

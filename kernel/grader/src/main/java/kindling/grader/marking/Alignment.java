@@ -157,7 +157,9 @@ public final class Alignment {
       return true;
     }
     // An answer may be the text of another cell, such as a given one, and is an answer still.
-    return cell.isAsReleased() || (!cell.isAnswer() && edition.hasText(cell));
+    boolean isAnswer =
+        owner[position] == NONE ? cell.isAnswer() : parts().get(owner[position]).isAnswer();
+    return cell.isAsReleased() || (!isAnswer && edition.hasText(cell));
   }
 
   /** Whether the student added or pasted a cell, and wrote in it. */
@@ -205,12 +207,13 @@ public final class Alignment {
     Cell released = released(part.index());
     int position = original[part.index()];
     if (position == NONE) {
-      if (edition.predates(released)) {
-        return part.isAnswer() ? List.of("was added to the master after this copy") : List.of();
+      if (part.isAnswer()) {
+        return List.of("is gone or has lost its metadata");
       }
-      return part.isAnswer()
-          ? List.of("is gone or has lost its metadata")
-          : released.isCode() || part.isGraded() ? List.of("is not in the submission") : List.of();
+      boolean matters = released.isCode() || part.isGraded();
+      return matters && !edition.predates(released)
+          ? List.of("is not in the submission")
+          : List.of();
     }
     List<String> changes = new ArrayList<>();
     int copies = copiesOf(part.index()).size();

@@ -23,11 +23,11 @@ import org.apache.commons.io.IOUtils;
  * What a student's code may use without a person looking at it: the names in allowed.txt, and
  * whatever the master uses. Anything else could reach the kernel's own state.
  */
-record AllowList(Pattern ordinary, Set<String> masters) {
+public record AllowList(Pattern ordinary, Set<String> masters) {
   private static final int LINES_QUOTED = 10;
 
-  /** {@code replies} are the master's. */
-  static AllowList of(List<Reply> replies) throws IOException {
+  /** The list for the master that gave these replies: {@code AllowList.of(replies)}. */
+  public static AllowList of(List<Reply> replies) throws IOException {
     String names =
         IOUtils.resourceToString("/kindling/grader/marking/allowed.txt", UTF_8)
             .lines()
@@ -43,7 +43,8 @@ record AllowList(Pattern ordinary, Set<String> masters) {
     return replies.stream().flatMap(reply -> reply.references().stream());
   }
 
-  boolean allows(String name) {
+  /** Whether a use needs no review: {@code list.allows("java.lang.Math#abs")}. */
+  public boolean allows(String name) {
     return masters.contains(name) || (!name.startsWith("%") && ordinary.matcher(name).matches());
   }
 

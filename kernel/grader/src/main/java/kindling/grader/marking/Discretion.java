@@ -47,7 +47,7 @@ final class Discretion {
   }
 
   boolean hides(Part test, Check check) {
-    return hides(test) && !test.regions().showsText(check.name());
+    return hides(test) && !test.regions().showsCheck(check.name(), check.line());
   }
 
   /** Whether the report of an error has a hidden line of the test among its frames. */

@@ -79,12 +79,15 @@ final class Feedback {
     own.checks().stream()
         .filter(check -> check.status() == Status.FAILED)
         .forEach(check -> parts.add(check.name() + ": " + check.detail()));
+    if (own.status() != Status.PASSED && !own.checks().isEmpty()) {
+      parts.add(
+          lastLine(test.feedback()) + " That was outside any check, so the test earns nothing.");
+    }
     return test.withFeedback(String.join("\n", parts).strip(), checks);
   }
 
   private String reason(String name, Mark graded, Mark own) {
-    boolean passesThere = own.status() == Status.PASSED || own.status() == Status.PARTLY_PASSED;
-    if (!passesThere) {
+    if (own.status() != Status.PASSED) {
       return own.detail();
     }
     flags.add(

@@ -117,25 +117,7 @@ final class Marker {
     boolean finished = reply.end() == End.FINISHED;
     double points = test.cell().points();
     if (!finished && reply.unfinished() == null) {
-      if (!reply.end().leavesKernel()) {
-        flags.add(
-            "%s did not finish, and earns nothing. %s".formatted(test.name(), reply.problem()));
-      }
-      String detail = Surroundings.explained(reply.problem());
-      boolean visibly = !discretion.isOnHiddenLine(test, reply.problem());
-      String feedback = discretion.ofTest(test, reply, detail);
-      return withTroubles(
-          new Mark(
-              test.name(),
-              status(reply),
-              0,
-              points,
-              detail,
-              feedback,
-              discretion.hides(test),
-              visibly,
-              List.of()),
-          reply);
+      return withTroubles(stoppedOutsideChecks(test, reply), reply);
     }
     List<Mark> checks =
         wanted(test, reply).stream().map(check -> mark(test, check, reply)).toList();
@@ -151,7 +133,9 @@ final class Marker {
       flags.add(
           "%s: the check \"%s\" did not finish. %s Only the checks that had passed before it count."
               .formatted(
-                  test.name(), reply.unfinished(), reply.problem().lines().findFirst().orElse("")));
+                  test.name(),
+                  reply.unfinished(),
+                  reply.end() == End.THREW ? "It threw " + reply.error() + "." : reply.problem()));
     } else if (checks.stream().allMatch(check -> check.status() == Status.PASSED)) {
       status = Status.PASSED;
       score = points;
@@ -170,13 +154,37 @@ final class Marker {
         reply);
   }
 
+  private Mark stoppedOutsideChecks(Part test, Reply reply) {
+    boolean hadPassed = reply.checks().stream().anyMatch(check -> check.error() == null);
+    if (hadPassed || !reply.end().leavesKernel()) {
+      flags.add(
+          "%s earns nothing, as it stopped outside any check. %s"
+              .formatted(test.name(), reply.problem().lines().findFirst().orElse("")));
+    }
+    String detail = Surroundings.explained(reply.problem());
+    boolean visibly =
+        !discretion.isOnHiddenLine(test, reply.problem())
+            || reply.checks().stream().anyMatch(check -> mark(test, check, reply).failsVisibly());
+    String feedback = discretion.ofTest(test, reply, detail);
+    return new Mark(
+        test.name(),
+        status(reply),
+        0,
+        test.cell().points(),
+        detail,
+        feedback,
+        discretion.hides(test),
+        visibly,
+        List.of());
+  }
+
   private List<Check> wanted(Part test, Reply reply) {
     if (expected != null) {
       return Objects.requireNonNull(expected.get(test.index()));
     }
     List<Check> begun = new ArrayList<>(reply.checks());
     if (reply.unfinished() != null) {
-      begun.add(new Check(reply.unfinished(), 0, null, List.of()));
+      begun.add(new Check(reply.unfinished(), 0, 0, null, List.of()));
     }
     return begun;
   }

@@ -58,17 +58,22 @@ public record Edition(Map<String, String> digests) {
    * {@code Edition.commonTo(notebooks)}.
    */
   public static Edition commonTo(List<Notebook> notebooks) {
-    Multiset<String> texts = HashMultiset.create();
-    Map<String, String> digests = new LinkedHashMap<>();
+    // Students who write the same text give it cells of different ids.
+    Multiset<Map.Entry<String, String>> cells = HashMultiset.create();
     for (Notebook notebook : notebooks) {
-      notebook.cells().stream().map(Edition::digest).distinct().forEach(texts::add);
+      List<Cell> fixed =
+          notebook.cells().stream()
+              .filter(cell -> !cell.isAnswer() && !cell.id().isEmpty())
+              .toList();
+      of(fixed).digests.forEach((id, digest) -> cells.add(Map.entry(id, digest)));
     }
-    for (Cell cell : notebooks.stream().flatMap(notebook -> notebook.cells().stream()).toList()) {
-      int count = texts.count(digest(cell));
-      if (count > 1 && 2 * count > notebooks.size() && !cell.isAnswer()) {
-        digests.put(cell.id().isEmpty() ? digest(cell) : cell.id(), digest(cell));
-      }
-    }
+    Map<String, String> digests = new LinkedHashMap<>();
+    cells.forEachEntry(
+        (cell, count) -> {
+          if (count > 1 && 2 * count > notebooks.size()) {
+            digests.put(cell.getKey(), cell.getValue());
+          }
+        });
     return new Edition(digests);
   }
 

@@ -120,9 +120,13 @@ public record Regions(List<Region> all, List<String> hints, List<Integer> secret
     };
   }
 
-  /** Whether a literal outside the markers is this text: {@code regions.showsText("rows")}. */
-  public boolean showsText(String text) {
-    return visible().contains('"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+  /**
+   * Whether students have a check that is made at a line: {@code regions.showsCheck("rows", 2)}.
+   * Below a hidden line, a name that is computed could hold a hidden value.
+   */
+  public boolean showsCheck(String name, int line) {
+    return secretLines.stream().allMatch(secret -> line < secret)
+        || visible().contains('"' + name.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
   }
 
   /** What is outside the markers: {@code regions.visible()}. */

@@ -11,22 +11,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import kindling.grader.files.Text;
 import kindling.grader.marking.Mark;
 import kindling.grader.marking.Mark.Status;
 import kindling.grader.master.Master;
 import kindling.grader.report.Grade.Question;
-import kindling.grader.report.Gradebook.Change;
+import kindling.grader.report.Gradebook.Line;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
 
-/** The HTML page of each student. */
-record FeedbackPages(Master master, List<Grade> grades, List<Change> changes) {
+/**
+ * The HTML page of each student.
+ *
+ * @param earlier the rows of the last run
+ */
+record FeedbackPages(Master master, List<Grade> grades, List<Line> earlier) {
   /** File systems take 255 bytes, and a letter can take four. */
   private static final int NAME_LIMIT = 55;
 
   /** Tells these pages from files that the instructor has put among them. */
   private static final String SIGN = "<p class=\"lead\">";
+
+  private static final Pattern COMMENT = Pattern.compile("<blockquote>([^<]*)</blockquote>");
 
   /** Returns each student's file name. */
   Map<String, String> write(Path folder) throws IOException {
@@ -43,11 +50,7 @@ record FeedbackPages(Master master, List<Grade> grades, List<Change> changes) {
       }
       pages.put(grade.student(), name + ".html");
       Path page = folder.resolve(name + ".html");
-      boolean isStillTrue =
-          grade.hasOnlyScores()
-              && changes.stream().noneMatch(change -> change.student().equals(grade.student()))
-              && hasComments(page, grade);
-      if (!isStillTrue) {
+      if (!grade.hasOnlyScores() || !isStillTrue(page, grade)) {
         Templates.render(master, "student", student(grade), page);
       }
     }
@@ -55,10 +58,31 @@ record FeedbackPages(Master master, List<Grade> grades, List<Change> changes) {
     return pages;
   }
 
-  private static boolean hasComments(Path page, Grade grade) throws IOException {
-    String text = Files.exists(page) ? StringEscapeUtils.unescapeHtml4(Files.readString(page)) : "";
-    return text.contains(SIGN + grade.student() + ":")
-        && grade.questions().stream().allMatch(question -> text.contains(question.comment()));
+  /** Whether the page that an earlier run wrote has the scores and comments that now hold. */
+  private boolean isStillTrue(Path page, Grade grade) throws IOException {
+    Map<String, Double> scores = new HashMap<>();
+    grade
+        .questions()
+        .forEach(question -> question.score().ifPresent(score -> scores.put(question.id(), score)));
+    String html = Files.exists(page) ? Files.readString(page) : "";
+    List<String> shown =
+        COMMENT
+            .matcher(html)
+            .results()
+            .map(found -> StringEscapeUtils.unescapeHtml4(found.group(1)))
+            .toList();
+    return StringEscapeUtils.unescapeHtml4(html).contains(SIGN + grade.student() + ":")
+        && shown.equals(
+            grade.questions().stream()
+                .map(Question::comment)
+                .filter(text -> !text.isEmpty())
+                .toList())
+        && earlier.stream()
+            .anyMatch(
+                line ->
+                    line.student().equals(grade.student())
+                        && line.scores().equals(scores)
+                        && line.points() == master.points());
   }
 
   /** A page of someone who no longer has a row could be sent out by mistake. */

@@ -43,9 +43,10 @@ public record Gradebook(Master master, List<Grade> grades) {
   /** Writes every file, and returns what a regrade changed: {@code gradebook.write(out)}. */
   public List<Change> write(Path folder) throws IOException {
     Path file = folder.resolve("grades.csv");
-    List<Change> changes = changes(linesIn(folder));
+    List<Line> earlier = linesIn(folder);
+    List<Change> changes = changes(earlier);
     Map<String, String> pages =
-        new FeedbackPages(master, grades, changes).write(folder.resolve("feedback"));
+        new FeedbackPages(master, grades, earlier).write(folder.resolve("feedback"));
     new ClassPage(master, grades, changes, pages).write(folder.resolve("class.html"));
 
     Sheet flags = Sheet.create(folder.resolve("flags.csv"), List.of("student", "flag"));

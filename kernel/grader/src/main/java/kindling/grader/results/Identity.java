@@ -10,10 +10,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import javax.lang.model.SourceVersion;
 import kindling.grader.files.Atomic;
+import kindling.grader.files.Cell.Role;
 import kindling.grader.master.Master;
 import kindling.grader.master.Master.Part;
 import kindling.grader.report.Gradebook;
+import kindling.repl.JavaText;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.text.StringEscapeUtils;
 
@@ -24,8 +28,9 @@ import org.apache.commons.text.StringEscapeUtils;
  * @param file the master's real path
  * @param questions the ids of its graded cells
  * @param lines a digest of each of its lines that has words
+ * @param asked the names that both its answers and its tests have
  */
-record Identity(String file, Set<String> questions, Set<String> lines) {
+record Identity(String file, Set<String> questions, Set<String> lines, Set<String> asked) {
   private static final String FILE = ".exercise.json";
   private static final Gson GSON = new Gson();
   private static final Pattern TITLE = Pattern.compile("<title>(.*): the class</title>");
@@ -38,7 +43,17 @@ record Identity(String file, Set<String> questions, Set<String> lines) {
         .filter(line -> line.matches(".*\\p{L}.*") && !line.matches(".*(BEGIN|END) [A-Z]{4}.*"))
         .forEach(line -> lines.add(DigestUtils.sha256Hex(line).substring(0, 8)));
     Set<String> questions = new TreeSet<>(master.graded().stream().map(Part::name).toList());
-    return new Identity(master.file().toRealPath().toString(), questions, lines);
+    Set<String> asked =
+        new TreeSet<>(Sets.intersection(names(master, Role.ANSWER), names(master, Role.TEST)));
+    return new Identity(master.file().toRealPath().toString(), questions, lines, asked);
+  }
+
+  private static Set<String> names(Master master, Role role) {
+    return master.parts().stream()
+        .filter(part -> part.role() == role)
+        .flatMap(part -> JavaText.names(part.cell().source()).stream())
+        .filter(SourceVersion::isName)
+        .collect(Collectors.toSet());
   }
 
   void write(Path folder) throws IOException {
@@ -84,8 +99,9 @@ record Identity(String file, Set<String> questions, Set<String> lines) {
   /** A master is nearly always corrected where it is, so there less of it has to be the same. */
   private boolean isEarlierFormOf(Identity now) {
     double text = overlap(lines, now.lines);
-    double ids = overlap(questions, now.questions);
-    return file.equals(now.file) ? text + ids > 1 || text > 0.5 : text > 0.5 && text + ids > 1.25;
+    boolean asksTheSame =
+        overlap(asked, now.asked) > 0.5 && overlap(questions, now.questions) >= 0.5;
+    return text > 0.8 || (asksTheSame && text > (file.equals(now.file) ? 0.3 : 0.5));
   }
 
   /** From 0 for nothing in common to 1 for the same. */

@@ -1,10 +1,7 @@
 package kindling.grader.results;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import kindling.grader.course.Student;
-import kindling.grader.course.Upload;
 import kindling.grader.files.Atomic;
 import kindling.grader.files.Notebook;
 import kindling.grader.files.Sheet;
@@ -34,29 +30,22 @@ public final class Register {
    * One student.
    *
    * @param student with no files
-   * @param source the folder or zip that the work came in
-   * @param notebooks by path. With none, the rest of the record is the student's result
+   * @param notebooks by the folder or zip that they came in, and then by path. With none, the rest
+   *     of the record is the student's result
    * @param scores by question, for a row of version 1, which kept no work
    * @param points what those scores were out of
    */
   public record Entry(
       Student student,
-      String source,
-      Map<String, Notebook> notebooks,
+      Map<String, Map<String, Notebook>> notebooks,
       Standing standing,
       List<String> flags,
       Map<String, Double> scores,
       double points) {
-    /** The student with the notebooks as files: {@code Work.read(entry.handedIn(), copy)}. */
-    public Student handedIn() {
-      List<Upload> files = new ArrayList<>();
-      notebooks.forEach(
-          (path, notebook) ->
-              files.add(
-                  new Upload(
-                      path,
-                      () -> new ByteArrayInputStream(notebook.json().toString().getBytes(UTF_8)))));
-      return student.with(files);
+    /** The same with one more flag: {@code entry.withFlag("Late.")}. */
+    public Entry withFlag(String flag) {
+      List<String> all = Stream.concat(flags.stream(), Stream.of(flag)).distinct().toList();
+      return new Entry(student, notebooks, standing, all, scores, points);
     }
   }
 
@@ -94,7 +83,6 @@ public final class Register {
     Standing standing = line.score().isEmpty() ? line.standing() : Standing.GRADED;
     return new Entry(
         Student.named(line.student()),
-        "",
         Map.of(),
         standing,
         line.flags(),

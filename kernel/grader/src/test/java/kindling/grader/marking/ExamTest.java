@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExamTest {
   private static final String HIDING =
       "check(\"shown\", 1, f);\n// BEGIN HIDDEN TESTS\ncheck(\"is 73519\", 2, g);\n// END HIDDEN TESTS";
-  private static final Check SHOWN = new Check("shown", 1, null, List.of());
-  private static final Check HIDDEN = new Check("is 73519", 2, null, List.of());
+  private static final Check SHOWN = new Check("shown", 1, 1, null, List.of());
+  private static final Check HIDDEN = new Check("is 73519", 2, 3, null, List.of());
 
   private static Reply finished(Check... checks) {
     return new Reply(End.FINISHED, List.of(), List.of(checks), null, Reply.NO_EFFECTS, List.of());
@@ -49,7 +49,11 @@ class ExamTest {
 
   private static Check failed(Check check) {
     return new Check(
-        check.name(), check.points(), "AssertionFailedError", List.of("expected: <73519>"));
+        check.name(),
+        check.points(),
+        check.line(),
+        "AssertionFailedError",
+        List.of("expected: <73519>"));
   }
 
   private static Master hiding() throws IOException {
@@ -89,8 +93,8 @@ class ExamTest {
     assertThat(
             score(
                 finished(
-                    new Check("shown", 99, null, List.of()),
-                    new Check("extra", 5, null, List.of()))))
+                    new Check("shown", 99, 1, null, List.of()),
+                    new Check("extra", 5, 1, null, List.of()))))
         .isEqualTo(1);
     assertThat(score(finished(SHOWN, failed(SHOWN), SHOWN))).isZero();
     for (End end : List.of(End.THREW, End.DIED, End.TIMED_OUT)) {
@@ -111,6 +115,23 @@ class ExamTest {
         .extracting(Mark::status)
         .containsExactly(Status.PASSED, Status.TIMED_OUT);
     assertThat(marks.flags()).singleElement().asString().contains("\"is 73519\" did not finish");
+  }
+
+  @Test
+  void aHiddenLineOutsideAnyCheckHidesNeitherLostPointsNorAVisibleFailure() throws IOException {
+    List<JsonObject> error = threw("Oops", "Oops", "  master/t, line 3").outputs();
+    for (Check shown : List.of(SHOWN, failed(SHOWN))) {
+      Reply reply = new Reply(End.THREW, error, List.of(shown), null, Reply.NO_EFFECTS, List.of());
+      Marks marks = marks(finished(), reply, threw("AssertionFailedError"));
+      assertThat(marks.tests().get(0).failsVisibly()).isEqualTo(shown.error() != null);
+      assertThat(marks.flags()).hasSize(shown.error() == null ? 1 : 0);
+    }
+  }
+
+  @Test
+  void aCheckWithAComputedNameIsVisibleAboveTheHiddenLines() throws IOException {
+    assertThat(hiding().parts().get(1).regions().showsCheck("case 1", 1)).isTrue();
+    assertThat(hiding().parts().get(1).regions().showsCheck("case 73519", 5)).isFalse();
   }
 
   @Test
@@ -154,7 +175,7 @@ class ExamTest {
     "true,  java.lang.invoke.MethodHandles#lookup",
     "true,  java.lang.Runtime#exec",
     "true,  java.lang.System#load",
-    "true,  java.io.ObjectInputStream#readObject",
+    "true,  org.apache.spark.api.java.JavaRDD#pipe",
     "true,  java.util.ServiceLoader#load",
     "true,  java.beans.Statement#execute",
     "true,  javax.tools.ToolProvider#getSystemJavaCompiler",

@@ -116,6 +116,20 @@ class ScriptTest {
   }
 
   @Test
+  void anAnswerThatMostOfTheClassWroteIsStillAnAnswer() {
+    cells.set(6, copy.cells().get(6));
+    cells.add(7, withId("own", markdown("Because.")));
+    cells.get(1).json().remove("metadata");
+    aligned();
+    work.json().remove("metadata");
+    Notebook other = new Notebook(work.json().deepCopy());
+    withId("another", other.cells().get(7));
+    Alignment aligned = new Alignment(copy, work, Edition.commonTo(List.of(work, other)));
+    assertThat(sources(Script.asWritten(aligned))).contains("a();");
+    assertThat(WrittenAnswers.in(aligned).texts()).containsEntry("why", "Because.");
+  }
+
+  @Test
   void deletedEditedAndCopiedTestsGiveWayToTheMasters() {
     cells.add(pasted(2, cells.get(2).source()));
     cells.get(2).setSource("// nothing");

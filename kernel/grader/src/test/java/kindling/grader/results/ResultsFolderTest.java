@@ -38,6 +38,7 @@ class ResultsFolderTest {
     "true,  hw.ipynb,       # Squares, q1,   square, 4",
     "true,  hw-fixed.ipynb, # Squares, q,    square, 5",
     "false, hw2.ipynb,      # Cubes,   cube, cube,   8",
+    "false, hw.ipynb,       # Squares, q,    cube,   8",
     "false, hw2.ipynb,      # Squares, q,    cube,   8",
     "false, next/hw.ipynb,  # Cubes,   q,    cube,   8",
     "false, hw.ipynb,       # Cubes,   cube, cube,   8"
