@@ -72,6 +72,8 @@ def test_every_kind_of_stub_compiles(installation, tmp_path):
         answer("value", "long total =\n  // BEGIN SOLUTION\n  6 * 7;\n  // END SOLUTION"),
         code("long half = total / 2;\nlong twice() { return 2 * total; }"),
         graded("value_test", 1, "assertEquals(21, half); assertEquals(84, twice());"),
+        answer("mean", "double mean = 2;"),
+        graded("mean_test", 1, "assertEquals(2, mean, 0.1);"),
         answer("sql", "%%sql one\n-- HINT: Select it.\nselect 1 as n"),
         graded("sql_test", 1, "assertEquals(1, one.count());"),
     )

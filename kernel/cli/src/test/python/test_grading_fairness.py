@@ -136,8 +136,12 @@ def submissions(released):
         "ordinary": with_cell("tools", ORDINARY),
         "scratch": with_cell("evens", "var numbers = List.of(6, 7);\nevens(numbers)"),
         "builds": book(
-            evens="numbers.add(90);\n" + EVENS,
+            evens="numbers.add(91);\n" + EVENS,
             total=TOTAL.replace("sum()", "sum() - numbers.get(4)"),
+        ),
+        "damages": book(evens="numbers.remove(1);\n" + EVENS, total="long total = 10;"),
+        "edits": book(
+            tools=cell(released, "tools").source + "\nlong ten = 10;", total="long total = ten;"
         ),
         "pasted": with_cell("evens", pasted("square", EVENS), {"square": SQUARE, "total": TOTAL}),
         "draft": with_cell("why", pasted("square", WRONG["square"])),
@@ -182,11 +186,12 @@ def course(installation, tmp_path_factory):
         (
             "givens",
             [0, 0, 0],
-            ['given "numbers"', 'given "assertTotal"', 'given "wanted"', "Run All", "Run All"],
+            ["square_test passes under Run All", 'given "assertTotal" and "wanted"'],
         ),
+        ("edits", [2, 3, 0], ["tools: the cell was edited", "total_test passes under Run All"]),
         ("ordinary", [2, 3, 3], []),
         ("scratch", [2, 3, 3], ["without the added cells that change a given variable"]),
-        ("builds", [2, 3, 3], ['changed the given "numbers"']),
+        ("builds", [2, 3, 3], []),
         ("pasted", [2, 3, 3], ["square: the cell appears 2 times"]),
         ("draft", [2, 3, 3], ["square: the cell appears 2 times"]),
         ("maven", [2, 3, 3], []),
@@ -209,6 +214,12 @@ def test_a_written_answer_gets_a_row_wherever_it_is(course):
         row["student"]: row["answer"] for row in course.results.marks if row["question"] == "why"
     } == {"above": "Above.", "question": "In the question.", "twice": "New."}
     assert course.results.grades["above"]["status"] == "needs marking"
+
+
+def test_an_answer_that_passes_only_once_its_damage_is_undone_is_held(course):
+    assert course.results.grades["damages"]["status"] == "needs review"
+    (flag,) = course.results.flags("damages")
+    assert "evens_test fails under Run All" in flag and 'given "numbers"' in flag
 
 
 def test_a_helper_of_the_masters_gets_no_stub(course):

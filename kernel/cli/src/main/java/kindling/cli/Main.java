@@ -3,6 +3,7 @@ package kindling.cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import kindling.jupyter.ReleaseLock;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -54,6 +55,9 @@ public final class Main {
   }
 
   static String describe(IOException problem) {
+    if (problem instanceof NoSuchFileException absent && absent.getReason() == null) {
+      return "There is no " + absent.getFile() + ".";
+    }
     // These have only a path for a message.
     boolean terse = problem instanceof FileSystemException file && file.getReason() == null;
     String kind = problem.getClass().getSimpleName().replace("Exception", "");

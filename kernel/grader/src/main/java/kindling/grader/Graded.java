@@ -71,13 +71,16 @@ record Graded(
     all.addAll(rosterFlags);
     all.addAll(flags);
     all.addAll(marks.flags());
-    marks.holds().forEach(reason -> all.add("For review: " + reason));
     Review review =
         marks.holds().isEmpty()
             ? Review.RELEASED
             : manual.review(
                 student.name(),
                 String.join("\n", marks.holds()) + "\n(The code's version is " + version + ".)");
+    marks
+        .holds()
+        .forEach(
+            reason -> all.add((review == Review.WAITING ? "For review: " : "Reviewed: ") + reason));
     List<Question> questions = new ArrayList<>();
     boolean isHeld = false;
     for (Part part : master.graded()) {

@@ -270,7 +270,7 @@ public record Grading(
     }
     if (counts.containsKey(Standing.NEEDS_REVIEW)) {
       log.printf(
-          "Held scores have a row in %s that quotes the code. Write release as its mark, or 0, then run this again.%n",
+          "Held scores have a row in %s with the reason. Write release as its mark, or 0, then run this again.%n",
           out.resolve("marks.csv"));
     }
     log.printf("See %s and %s.%n", out.resolve("grades.csv"), out.resolve("class.html"));

@@ -6,11 +6,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import kindling.checks.NotAttempted;
 import kindling.checks.Scorer;
 import kindling.checks.Scorer.Outcome;
@@ -41,6 +43,7 @@ final class Exercises {
       Pattern.compile("([\\p{L}_$][\\p{L}\\d_$]*)\\s*=(?!=)|%%sql +(\\w+)");
   private static final Pattern MISSING =
       Pattern.compile("(?:symbol:|you declare)\\s+variable ([\\p{L}\\d_$]+)");
+  private static final Pattern VARIABLE = Pattern.compile("(?<![\\w$.])[\\w$]++(?!\\s*\\()");
   private static final Pattern SQL_STUB =
       Pattern.compile("\\s*%%sql.*\\s*-- YOUR CODE HERE\\s*(--.*\\s*)*");
 
@@ -121,12 +124,16 @@ final class Exercises {
   /** The failure as it is, unless all that is wrong is that a stub has not been filled in. */
   synchronized CellFailure explain(String code, CellFailure failure) {
     String message = failure.value();
-    Matcher missing = MISSING.matcher(message);
-    if (failure.name().equals("CompileError")
-        && missing.find()
-        && awaited.contains(missing.group(1))) {
-      message =
-          missing.group(1) + " has no value until you write the answer above and run its cell.";
+    // If a library has a name that a stub kept from being declared, the error is only about types.
+    String quoted = failure.traceback().size() > 2 ? failure.traceback().get(2) : "";
+    Optional<String> missing =
+        Stream.concat(
+                MISSING.matcher(message).results().map(name -> name.group(1)),
+                VARIABLE.matcher(JavaText.mask(quoted)).results().map(MatchResult::group))
+            .filter(awaited::contains)
+            .findFirst();
+    if (failure.name().equals("CompileError") && missing.isPresent()) {
+      message = missing.get() + " has no value until you write the answer above and run its cell.";
     } else if (!failure.name().equals(NOT_ATTEMPTED)) {
       return failure;
     }

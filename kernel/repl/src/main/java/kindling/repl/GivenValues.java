@@ -27,11 +27,15 @@ final class GivenValues {
   /** The contents of a value that can be changed in place. */
   private record Contents(String digest, Scope copy) {}
 
+  /** The statement that gave a variable its value, and a digest of the value then. */
+  private record Making(String statement, @Nullable String digest) {}
+
   private final Variables variables;
   private final Freezer freezer;
   private final Predicate<Object> isTable;
   private final Map<String, Held> given = new LinkedHashMap<>();
   private final Map<String, Variable> staticFields = new HashMap<>();
+  private final Map<String, Making> makings = new HashMap<>();
   private final Map<String, Contents> contents = new HashMap<>();
 
   /** The given variables that the student has changed. */
@@ -81,16 +85,43 @@ final class GivenValues {
   }
 
   private @Nullable Contents contentsOf(@Nullable Object value) {
-    boolean changeable =
-        value != null
-            && (value instanceof Collection
-                || value instanceof Map
-                || value instanceof StringBuilder
-                || value.getClass().isArray()
-                || isTable.test(value)
-                || (Names.isNotebook(value.getClass().getName()) && !value.getClass().isHidden()));
-    String digest = changeable ? freezer.digest(value) : null;
+    String digest = isChangeable(value) ? freezer.digest(value) : null;
     return digest == null ? null : new Contents(digest, freezer.value(value));
+  }
+
+  private boolean isChangeable(@Nullable Object value) {
+    return value != null
+        && (value instanceof Collection
+            || value instanceof Map
+            || value instanceof StringBuilder
+            || value.getClass().isArray()
+            || isTable.test(value)
+            || (Names.isNotebook(value.getClass().getName()) && !value.getClass().isHidden()));
+  }
+
+  /** A given statement has declared a variable or assigned to it. */
+  void assigned(String name, Source statement) {
+    Variable made = variables.get(name);
+    makings.remove(name);
+    boolean usesItself =
+        JavaText.word(name).matcher(JavaText.mask(statement.text())).results().count() > 1;
+    if (made != null && !usesItself) {
+      makings.put(
+          name,
+          new Making(
+              statement.text(), isChangeable(made.value()) ? freezer.digest(made.value()) : ""));
+    }
+  }
+
+  /** Whether a statement alone makes a given variable's value, which nothing has added to since. */
+  boolean isMadeBy(String name, String code) {
+    Making making = makings.get(name);
+    Held held = given.get(name);
+    return making != null
+        && held != null
+        && making.digest != null
+        && Repeats.isSame(making.statement, code)
+        && (making.digest.isEmpty() || making.digest.equals(freezer.digest(held.value)));
   }
 
   /** Returns the given variables that the cell changed. */
@@ -100,7 +131,8 @@ final class GivenValues {
       if (displaced.contains(name) || !(isReassigned(name) || isChangedInside(name))) {
         continue;
       }
-      if (namedByStudent.contains(head(name))) {
+      // A variable also goes when its class is declared again.
+      if (namedByStudent.contains(head(name)) || find(name) == null) {
         displaced.add(name);
         changed.add(name);
       } else {
@@ -126,6 +158,19 @@ final class GivenValues {
         && !before.digest.equals(freezer.digest(Objects.requireNonNull(given.get(name)).value));
   }
 
+  /** Whether a given variable has its given value. */
+  boolean isIntact(String name) {
+    return given.containsKey(name) && !isReassigned(name) && !isChangedInside(name);
+  }
+
+  /** The variable's given declaration has just run again. */
+  void adopt(String name) {
+    displaced.remove(name);
+    keep(name);
+    contents.computeIfAbsent(
+        name, key -> contentsOf(Objects.requireNonNull(given.get(name)).value));
+  }
+
   /** Takes the variable as it now stands for the given one. */
   private void keep(String name) {
     Variable now = find(name);
@@ -148,7 +193,9 @@ final class GivenValues {
               ? new Held(held.variable, before.copy.root())
               : held);
       displaced.remove(name);
-      keep(name);
+      if (Objects.requireNonNull(find(name)).field().equals(held.variable.field())) {
+        keep(name);
+      }
     }
     return restored;
   }

@@ -19,6 +19,7 @@ import jdk.jshell.Snippet;
 import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.VarSnippet;
 import kindling.repl.Declaration.Kind;
+import kindling.repl.Evaluator.Outcome;
 import kindling.repl.runtime.Names;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ public final class Givens {
       if (allowed != null) {
         compilers.editWith(
             new ImportFilter(shell, snippets, this::allowsImport, this::allowsName)::edit);
-        remember(active());
+        remember(active(), false);
         if (allowed.imports != null) {
           allowed.imports.forEach(statement -> imports.put(importKey(statement), statement));
         }
@@ -123,6 +124,47 @@ public final class Givens {
     } finally {
       before = Set.copyOf(active());
     }
+  }
+
+  /**
+   * Runs a statement of the cell. A student's copy of a given variable's declaration runs as the
+   * given one, and a given class to which they only add methods stays the given class.
+   */
+  Outcome evaluate(Source statement) throws CompileError, ExecutionException {
+    PersistentSnippet repeated = inGivenCell || asked == null ? null : repeatedBy(statement.text());
+    Outcome outcome = evaluator.evaluate(statement, inGivenCell || repeated instanceof VarSnippet);
+    if (inGivenCell && asked != null) {
+      outcome.assigned().forEach(name -> values.assigned(name, statement));
+    } else if (repeated instanceof VarSnippet) {
+      values.adopt(repeated.name());
+    } else if (repeated != null) {
+      outcome.declarations().forEach(theirs -> given.put(repeated.id(), theirs));
+    }
+    return outcome;
+  }
+
+  private @Nullable PersistentSnippet repeatedBy(String code) {
+    Set<String> names = JavaText.names(code);
+    for (PersistentSnippet own : given.values()) {
+      String text = snippets.sourceOf(own).text();
+      if (names.contains(own.name())
+          && (own instanceof TypeDeclSnippet
+              ? Repeats.onlyAddsMethods(text, code)
+              : own instanceof VarSnippet
+                  && values.isMadeBy(own.name(), code)
+                  && isIntact(needed(code), own))) {
+        return own;
+      }
+    }
+    return null;
+  }
+
+  /** Whether the student has changed none of these names, other than the one being declared. */
+  private boolean isIntact(Set<String> names, PersistentSnippet declared) {
+    return given.values().stream()
+        .filter(own -> names.contains(own.name()) && !own.equals(declared))
+        .allMatch(
+            own -> own instanceof VarSnippet ? values.isIntact(own.name()) : rivals(own).isEmpty());
   }
 
   /** Gives the student back what was set aside for the cell. */
@@ -147,7 +189,7 @@ public final class Givens {
       return new Effects(declared, values.afterStudentCell(), List.of());
     }
     inGivenCell = false;
-    remember(fresh);
+    remember(fresh, true);
     for (PersistentSnippet theirs : setAside) {
       if (fresh.stream().noneMatch(snippet -> snippet.id().equals(theirs.id()))) {
         declareAgain(theirs);
@@ -168,11 +210,12 @@ public final class Givens {
     }
   }
 
-  private void remember(List<PersistentSnippet> declarations) {
+  /** A variable that is not new may be a student's copy, whose cell is not a given one. */
+  private void remember(List<PersistentSnippet> declarations, boolean isNew) {
     for (PersistentSnippet snippet : declarations.stream().filter(snippets::isGiven).toList()) {
       if (snippet instanceof ImportSnippet) {
         imports.put(importKey(statement(snippet)), statement(snippet));
-      } else {
+      } else if (!(snippet instanceof VarSnippet) || isNew) {
         given.put(snippet.id(), snippet);
       }
     }
@@ -212,29 +255,51 @@ public final class Givens {
         restore(own);
       }
     }
-    restored.addAll(
+    List<String> changed =
         values.restore(
             name ->
                 needed.contains(GivenValues.head(name))
-                    && !theirNames.contains(Kind.VARIABLE.key(name))));
+                    && !theirNames.contains(Kind.VARIABLE.key(name)));
+    restored.addAll(changed);
+    for (PersistentSnippet own : List.copyOf(given.values())) {
+      if (own instanceof VarSnippet
+          && changed.contains(own.name())
+          && !values.isIntact(own.name())) {
+        // Its class has been declared again since, so the value has to be made anew.
+        Source from = snippets.sourceOf(own);
+        for (Source next :
+            snippets.split(
+                new Source(from.cell(), from.whole(), from.start(), from.whole().length()))) {
+          if (JavaText.mentions(next.text(), own.name())) {
+            evaluator.evaluate(next, true);
+          }
+        }
+        values.adopt(own.name());
+      }
+    }
+  }
+
+  /** The student's declarations that replace a given one, or could take its calls. */
+  private List<PersistentSnippet> rivals(PersistentSnippet own) {
+    return active().stream()
+        .filter(other -> !snippets.isGiven(other) && !other.equals(own))
+        .filter(other -> other.id().equals(own.id()) || competes(other, own))
+        .toList();
   }
 
   private void restore(PersistentSnippet own) throws CompileError, ExecutionException {
-    for (PersistentSnippet other : active()) {
-      boolean replaces = other.id().equals(own.id());
-      if (!snippets.isGiven(other) && (replaces || competes(other, own))) {
-        setAside.add(other);
-        if (!statement(other).equals(statement(own))) {
-          restored.add(own.name());
-        }
-        if (!replaces) {
-          variables.mend(snippets.drop(other));
-        }
+    for (PersistentSnippet other : rivals(own)) {
+      setAside.add(other);
+      if (!statement(other).equals(statement(own))) {
+        restored.add(own.name());
+      }
+      if (!other.id().equals(own.id())) {
+        variables.mend(snippets.drop(other));
       }
     }
     if (!shell.status(own).isActive()) {
       evaluator.evaluate(snippets.sourceOf(own), true);
-      remember(active());
+      remember(active(), false);
     }
   }
 

@@ -188,7 +188,7 @@ public final class Repl {
   private Outcome evaluate(Source statement) throws CompileError, ExecutionException {
     List<Kept> kept = new ArrayList<>();
     try {
-      Outcome outcome = evaluator.evaluate(statement, givens.isGivenCell());
+      Outcome outcome = givens.evaluate(statement);
       String code = statement.text();
       Predicate<String> isUsed =
           name -> JavaText.mentions(code.substring(code.indexOf('=') + 1), name);

@@ -72,7 +72,13 @@ final class Variables {
   void bringBack(Variable earlier) {
     Variable now = byName.put(earlier.name(), earlier);
     if (now == null || !now.field().equals(earlier.field())) {
-      mend(declareAgain(earlier));
+      List<SnippetEvent> events = declareAgain(earlier);
+      mend(events);
+      // If its class has changed, the name now means an empty variable of the new class.
+      if (Snippets.declared(events).get(0) instanceof VarSnippet again
+          && shell.status(again).isDefined()) {
+        add(again);
+      }
     }
   }
 

@@ -11,6 +11,8 @@ import kindling.repl.Givens.Asked;
 import kindling.repl.Givens.Effects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** An instructor's cells among a student's. Each line is a cell, as in {@link Cells#check}. */
 class GivensTest {
@@ -158,6 +160,63 @@ class GivensTest {
     given("GData.most + \" \" + GData.ALL ==> 1 []");
     student("GData.most + \" \" + GData.ALL ==> 2 [3]");
     assertThat(restored).containsExactly("GData.ALL", "GData.most");
+  }
+
+  @Test
+  void aCopyOfAGivenDeclarationIsNoChangeUnlessWhatItUsesHasChanged() throws Exception {
+    ask("VARIABLE gSeen");
+    given("int gBase = 1; var gBox = new ArrayList<>(List.of(gBase));");
+    student("var gBox = new ArrayList<>( List.of(gBase) ); /* Again. */ var gSeen = gBox;");
+    given("gBox == gSeen ==> true");
+    assertThat(restored).isEmpty();
+    student("gBase = 2; var gBox = new ArrayList<>(List.of(gBase));");
+    given("gBox ==> [1]");
+    student("gBase = 1; var gBox = new ArrayList<>(List.of(gBase)); gBox.add(5);");
+    given("gBox ==> [1]");
+  }
+
+  @Test
+  void aValueThatTookSeveralStatementsIsNotMadeByItsDeclaration() throws Exception {
+    given(
+        "record GPart(int n) {} var gParts = new ArrayList<GPart>(); gParts.add(new GPart(1)); int gN = 1; gN = 2;");
+    student("var gParts = new ArrayList<GPart>(); int gN = 1;");
+    given("gParts.size() + gN ==> 3");
+    student(
+        "record GPart(int n) { int twice() { return 2 * n; } } var gParts = new ArrayList<GPart>(); ~~> gParts");
+    given("gParts.get(0).n() ==> 1");
+  }
+
+  @Test
+  void aGivenClassMayGainMethodsButNotChangeThem() throws Exception {
+    ask("METHOD gTwice");
+    given("record GItem(int n) { int price() { return n; } } var gItem = new GItem(3);");
+    student(
+        """
+        record GItem(int n) { int price() { return n; } int twice() { return 2 * n; } } ~~> gItem
+        var gItem = new GItem(3); int gTwice(GItem item) { return item.twice(); }
+        """);
+    given("gTwice(gItem) ==> 6");
+    assertThat(restored).isEmpty();
+    student("record GItem(int n, int m) { int price() { return 0; } } ~~> gItem");
+    given("gItem.price() ==> 3");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | class A { int f() { return 1; } }
+          true  | class A { int f() { return 1; } @Override public String toString() { if (true) { f(); } return "}"; } }
+          false | class A { int f() { return 2; } }
+          false | class A { int f() { return 1; } int f(long n) { return 2; } }
+          false | class A { int f() { return 1; } public boolean equals(Object o) { return true; } }
+          false | class A { int f() { return 1; } static { g(); } }
+          false | class A { int f() { return 1; } int n = g(); }
+          """)
+  void onlyNewMethodsAreAdditions(boolean adds, String theirs) {
+    assertThat(Repeats.onlyAddsMethods("class A {\n  int f() { return 1; } // One.\n}", theirs))
+        .isEqualTo(adds);
   }
 
   @Test

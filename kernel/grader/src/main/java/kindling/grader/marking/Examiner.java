@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import kindling.grader.files.Text;
 import kindling.grader.kernel.Launcher;
 import kindling.grader.marking.Script.Item;
 
 /** Marks a notebook's code, in as many runs as fairness takes. Right work takes one. */
 public record Examiner(Exam exam, Launcher launcher) {
+  private static final String IN_ORDER = "with its cells in the master's order";
+
   /** All of the work that marks depend on, for a cache: {@code Examiner.essence(work)}. */
   public static List<?> essence(Alignment work) {
     return Stream.of(Script.asWritten(work), Script.inMastersOrder(work))
@@ -44,18 +47,22 @@ public record Examiner(Exam exam, Launcher launcher) {
         }
       }
     }
-    Marks marks = explained(best);
+    // Cells that are out of order give no useful messages as they stand.
+    Marks marks = explained(best, how.equals(IN_ORDER) ? best : first);
     List<String> flags = new ArrayList<>(marks.flags());
     if (!how.isEmpty()) {
-      flags.add("It was graded %s, which earns more than Run All would.".formatted(how));
+      flags.add(
+          "It was graded %s. As it stands, it earns %s."
+              .formatted(how, Text.points(first.marks().score())));
     }
+    holds.addAll(marks.holds());
     return new Marks(marks.tests(), marks.answers(), flags, List.copyOf(holds));
   }
 
   /** Students run cells in any order, and leave their trials in. Each script has what it does. */
   private static Map<Script, String> otherReadings(Alignment work, Run first) {
     Map<Script, String> readings = new LinkedHashMap<>();
-    readings.put(Script.inMastersOrder(work), "with its cells in the master's order");
+    readings.put(Script.inMastersOrder(work), IN_ORDER);
     readings.putIfAbsent(
         first
             .script()
@@ -66,16 +73,16 @@ public record Examiner(Exam exam, Launcher launcher) {
     return readings;
   }
 
-  private Marks explained(Run run) throws IOException, InterruptedException {
+  /** Compares a run with Run All of the cells of {@code basis}, as far as any test needs that. */
+  private Marks explained(Run run, Run basis) throws IOException, InterruptedException {
     List<Item> items = new ArrayList<>();
     int needed = 0;
-    for (Item item : run.script().items()) {
+    for (Item item : basis.script().items()) {
       // A cell that had to be stopped would only be stopped again.
-      if (run.replyTo(item).end().leavesKernel()) {
+      if (basis.replyTo(item).end().leavesKernel()) {
         items.add(item);
-        if (item.part() != null
-            && item.isTest()
-            && run.unexplained().contains(item.part().name())) {
+        String name = item.part() != null && item.isTest() ? item.part().name() : "";
+        if (run.unexplained().contains(name) || !run.restoredFor(name).isEmpty()) {
           needed = items.size();
         }
       }

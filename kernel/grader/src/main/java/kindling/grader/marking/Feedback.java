@@ -8,43 +8,68 @@ import kindling.grader.marking.Mark.Status;
 /**
  * Explains a graded run's failures by a second run, of the notebook as the student has it. That run
  * has seen no hidden line, so its messages can be shown whole. It is also what Run All gives, so
- * whatever passes only there is flagged.
+ * whatever passes in only one of the two is flagged.
  */
 final class Feedback {
   private static final String ONLY_IN_GRADING =
-      "This passes when your notebook is run from the top, but failed in grading. There, tests see"
-          + " the given names as they were given, and none of your imports. Your instructor has been told.";
+      """
+      This passes when your notebook is run from the top, but failed in grading. There, tests and \
+      read-only cells have the instructor's text, see the given names as they were given, and see \
+      none of your imports. Your instructor has been told.""";
 
+  private final Run run;
   private final List<String> flags;
+  private final List<String> holds;
 
-  private final List<String> missingLibraries;
-
-  private Feedback(Run graded) {
-    this.flags = new ArrayList<>(graded.marks().flags());
-    this.missingLibraries = graded.missingLibraries();
+  private Feedback(Run run) {
+    this.run = run;
+    this.flags = new ArrayList<>(run.marks().flags());
+    this.holds = new ArrayList<>(run.marks().holds());
   }
 
   static Marks explain(Run run, Marks own) {
-    Marks graded = run.marks();
     Feedback feedback = new Feedback(run);
     List<Mark> tests = new ArrayList<>();
-    for (Mark test : graded.tests()) {
+    for (Mark test : run.marks().tests()) {
+      Optional<Mark> twin = twin(test, own.tests());
+      twin.ifPresent(there -> feedback.noteHelp(test, there));
       tests.add(
-          twin(test, own.tests())
-              .filter(twin -> run.unexplained().contains(test.name()))
-              .map(twin -> feedback.explain(test, twin))
-              .map(feedback::withLibraries)
+          twin.filter(there -> run.unexplained().contains(test.name()))
+              .map(there -> feedback.withLibraries(feedback.explain(test, there)))
               .orElse(test));
     }
-    return new Marks(tests, graded.answers(), feedback.flags, graded.holds());
+    return new Marks(tests, run.marks().answers(), feedback.flags, feedback.holds);
+  }
+
+  /** Putting a given value back is fair to a trial, but hides that an answer damaged its input. */
+  private void noteHelp(Mark test, Mark own) {
+    List<String> restored = run.restoredFor(test.name());
+    boolean failsOnlyThere =
+        (test.status() == Status.PASSED && own.status() != Status.PASSED)
+            || test.checks().stream()
+                .filter(check -> check.status() == Status.PASSED)
+                .flatMap(check -> twin(check, own.checks()).stream())
+                .anyMatch(there -> there.status() != Status.PASSED);
+    if (failsOnlyThere && !restored.isEmpty()) {
+      (restored.stream().anyMatch(run::isChangedByAnAnswer) ? holds : flags)
+          .add(
+              "%s fails under Run All, but passed in grading.%s"
+                  .formatted(test.name(), difference(test)));
+    }
+  }
+
+  private String difference(Mark test) {
+    List<String> restored = run.restoredFor(test.name());
+    return restored.isEmpty()
+        ? ""
+        : " The student changed the given \"%s\", and the test saw it as it was given."
+            .formatted(String.join("\" and \"", restored));
   }
 
   private Mark withLibraries(Mark test) {
-    String cause =
-        "\nGrading has only the exercise's own libraries, and not "
-            + String.join(", ", missingLibraries)
-            + ".";
-    boolean applies = !missingLibraries.isEmpty() && test.feedback().contains("CompileError");
+    String missing = String.join(", ", run.missingLibraries());
+    String cause = "\nGrading has only the exercise's own libraries, and not " + missing + ".";
+    boolean applies = !missing.isEmpty() && test.feedback().contains("CompileError");
     return applies ? test.withFeedback(test.feedback() + cause, test.checks()) : test;
   }
 
@@ -61,11 +86,7 @@ final class Feedback {
           twin(check, own.checks())
               .or(() -> Optional.of(own).filter(whole -> whole.status() == Status.PASSED))
               .filter(twin -> check.status() == Status.FAILED && check.failsVisibly())
-              .map(
-                  twin ->
-                      check.withFeedback(
-                          reason(test.name() + ", check \"" + check.name() + "\"", check, twin),
-                          List.of()))
+              .map(twin -> check.withFeedback(reason(test, check, twin), List.of()))
               .orElse(check));
     }
     if (!test.checks().isEmpty()) {
@@ -75,7 +96,7 @@ final class Feedback {
       return test.withFeedback((own.detail() + "\n" + lastLine(test.feedback())).strip(), checks);
     }
     // A test that stopped outside any check has no checks of its own to show.
-    List<String> parts = new ArrayList<>(List.of(reason(test.name(), test, own)));
+    List<String> parts = new ArrayList<>(List.of(reason(test, test, own)));
     own.checks().stream()
         .filter(check -> check.status() == Status.FAILED)
         .forEach(check -> parts.add(check.name() + ": " + check.detail()));
@@ -86,13 +107,18 @@ final class Feedback {
     return test.withFeedback(String.join("\n", parts).strip(), checks);
   }
 
-  private String reason(String name, Mark graded, Mark own) {
+  /** {@code graded} is the test or one of its checks. */
+  private String reason(Mark test, Mark graded, Mark own) {
     if (own.status() != Status.PASSED) {
       return own.detail();
     }
     flags.add(
-        "%s passes under Run All, but failed in grading: %s"
-            .formatted(name, graded.detail().lines().findFirst().orElse("")));
+        "%s%s passes under Run All, but failed in grading.%s %s"
+            .formatted(
+                test.name(),
+                graded.equals(test) ? "" : ", check \"" + graded.name() + "\"",
+                difference(test),
+                graded.detail().lines().findFirst().orElse("")));
     return ONLY_IN_GRADING;
   }
 

@@ -228,7 +228,11 @@ final class Marker {
   private Mark withTroubles(Mark own, Reply reply) {
     List<Trouble> near = troubles.stream().filter(t -> t.testsBefore >= questionStart).toList();
     // A name that the test lacks may have been due from an earlier question's cell.
-    List<Trouble> causes = near.isEmpty() && reply.error().equals("CompileError") ? troubles : near;
+    List<Trouble> causes =
+        near.isEmpty()
+                && reply.problem().matches("(?s)CompileError.*(cannot find symbol|you declare).*")
+            ? troubles
+            : near;
     Status status = own.status();
     if (status == Status.FAILED || status == Status.NOT_ATTEMPTED) {
       Status plain = hasAnswer && !attempted ? Status.NOT_ATTEMPTED : status;

@@ -32,7 +32,8 @@ public record Run(
     Marks marks,
     Set<String> unexplained,
     List<String> missingLibraries) {
-  private static final Pattern EQUALS = Pattern.compile("\\bboolean\\s+equals\\s*\\(");
+  private static final Pattern COMPARISON =
+      Pattern.compile("\\b(?:boolean|String)\\s+(equals|toString)\\s*\\(");
 
   /** Runs it in a fresh kernel: {@code Run.of(exam, Script.asWritten(work), launcher).marks()}. */
   public static Run of(Exam exam, Script script, Launcher launcher)
@@ -112,10 +113,6 @@ public record Run(
   /** Flags for what the student did to the names that tests depend on. */
   private static List<String> meddling(Exam exam, Item item, Reply reply) {
     List<String> flags = new ArrayList<>();
-    for (String name : reply.effects().restored()) {
-      flags.add(
-          "The student changed the given \"%s\". Tests saw it as it was given.".formatted(name));
-    }
     Part part = item.part();
     if (part != null && item.isTest()) {
       reply.effects().changed().stream()
@@ -127,20 +124,50 @@ public record Run(
                           .formatted(name, part.name())));
     }
     for (Declaration own : reply.effects().declared()) {
-      if (own.kind() == Kind.TYPE
-          && hasEquals(own)
-          && exam.declared().stream()
-              .anyMatch(masters -> masters.key().equals(own.key()) && !hasEquals(masters))) {
-        flags.add(
-            "The student's %s has its own equals, which the master's has not. Tests may compare with it."
-                .formatted(own.name()));
+      if (own.kind() == Kind.TYPE && item.author() == Author.STUDENT) {
+        comparisons(own).stream()
+            .filter(
+                method ->
+                    exam.declared().stream()
+                        .anyMatch(
+                            masters ->
+                                masters.key().equals(own.key())
+                                    && !comparisons(masters).contains(method)))
+            .forEach(
+                method ->
+                    flags.add(
+                        "The student's %s has its own %s, which the master's has not. Tests may compare with it."
+                            .formatted(own.name(), method)));
       }
     }
     return flags;
   }
 
-  private static boolean hasEquals(Declaration type) {
-    return EQUALS.matcher(JavaText.mask(type.source())).find();
+  private static List<String> comparisons(Declaration type) {
+    return COMPARISON
+        .matcher(JavaText.mask(type.source()))
+        .results()
+        .map(found -> found.group(1))
+        .toList();
+  }
+
+  /** The given names that the student had changed, and that were put back for a test. */
+  List<String> restoredFor(String test) {
+    return script.items().stream()
+        .filter(item -> item.part() != null && item.part().name().equals(test))
+        .flatMap(item -> replyTo(item).effects().restored().stream())
+        .toList();
+  }
+
+  /** Whether an answer changed a given variable, other than by declaring its own of that name. */
+  boolean isChangedByAnAnswer(String name) {
+    return script.items().stream()
+        .filter(item -> item.part() != null && item.part().isAnswer())
+        .map(item -> replyTo(item).effects())
+        .anyMatch(
+            effects ->
+                effects.changed().contains(name)
+                    && effects.declared().stream().noneMatch(own -> own.name().equals(name)));
   }
 
   /** The reply to one of the script's items. */

@@ -124,8 +124,8 @@ public record Script(List<Item> items) {
         return;
       }
       int position = work.positionOf(part.index());
-      boolean isIntact = position != NONE && work.isAsGiven(position);
-      String released = (isIntact ? work.cell(position) : work.released(part.index())).source();
+      String released =
+          position == NONE ? work.released(part.index()).source() : asTheyHaveIt(part, position);
       if (part.isAnswer()) {
         // The stub of a deleted answer could replace what the student wrote somewhere else.
         String stub = position == NONE ? "" : work.released(part.index()).source();
@@ -138,6 +138,17 @@ public record Script(List<Item> items) {
       } else {
         items.add(item);
       }
+    }
+
+    /** A test that the student has cut down would say nothing of why the real one fails. */
+    private String asTheyHaveIt(Part part, int position) {
+      Cell theirs = work.cell(position);
+      Cell released = work.released(part.index());
+      boolean isWhole =
+          part.role() != Role.TEST
+              || work.isAsGiven(position)
+              || released.trimmed().lines().allMatch(theirs.source()::contains);
+      return (isWhole ? theirs : released).source();
     }
 
     /** The cells that the student added just above may hold the answer, or need the cell. */

@@ -26,7 +26,7 @@ public record Grade(
     GRADED,
     /** The score lacks marks for written answers. */
     NEEDS_MARKING,
-    /** The code could have forged its results, so there is no score until a person has looked. */
+    /** The points may be unearned, so there is no score until a person has looked. */
     NEEDS_REVIEW,
     MISSING,
     /** No file is a notebook of this exercise. */

@@ -52,7 +52,7 @@ public final class Gradescope {
           case MISSING -> "Nothing was handed in.";
           case UNREADABLE -> String.join("\n", grade.flags());
           case NEEDS_REVIEW ->
-              "This work needs review, and has no score yet: its code goes beyond ordinary Java and Spark. Take that code out and submit again, or ask your instructor.";
+              "This work needs review, and has no score yet. Its code may go beyond ordinary Java and Spark, or change a value that it was given. Mend that and submit again, or ask your instructor.";
           default -> "";
         };
     Map<String, Object> results =
