@@ -60,9 +60,7 @@ public final class Givens {
   /** The given declarations, by JShell's id, which a student's replacement shares. */
   private final Map<String, PersistentSnippet> given = new LinkedHashMap<>();
 
-  /** The master's import statements, by what they bring in. */
-  private final Map<String, String> imports = new LinkedHashMap<>();
-
+  private final GivenImports imports = new GivenImports();
   private final List<PersistentSnippet> setAside = new ArrayList<>();
   private final Set<String> restored = new TreeSet<>();
   private Set<PersistentSnippet> before = Set.of();
@@ -115,7 +113,7 @@ public final class Givens {
             new ImportFilter(shell, snippets, this::allowsImport, this::allowsName)::edit);
         remember(active(), false);
         if (allowed.imports != null) {
-          allowed.imports.forEach(statement -> imports.put(importKey(statement), statement));
+          allowed.imports.forEach(imports::add);
         }
         if (isGiven) {
           restore(needed(code), allowed.names);
@@ -214,7 +212,7 @@ public final class Givens {
   private void remember(List<PersistentSnippet> declarations, boolean isNew) {
     for (PersistentSnippet snippet : declarations.stream().filter(snippets::isGiven).toList()) {
       if (snippet instanceof ImportSnippet) {
-        imports.put(importKey(statement(snippet)), statement(snippet));
+        imports.add(statement(snippet));
       } else if (!(snippet instanceof VarSnippet) || isNew) {
         given.put(snippet.id(), snippet);
       }
@@ -239,14 +237,10 @@ public final class Givens {
 
   private void restore(Set<String> needed, Set<String> theirNames)
       throws CompileError, ExecutionException {
-    for (String wanted : List.copyOf(imports.values())) {
-      String name = importedName(wanted);
-      if ((name.equals("*") || needed.contains(name))
-          && shell.imports().map(this::statement).noneMatch(wanted::equals)) {
-        List<PersistentSnippet> earlier = active();
-        evaluator.evaluate(Source.of("imports", wanted), true);
-        earlier.stream().filter(old -> !shell.status(old).isActive()).forEach(setAside::add);
-      }
+    for (String wanted : imports.missing(needed, shell.imports().map(this::statement).toList())) {
+      List<PersistentSnippet> earlier = active();
+      evaluator.evaluate(Source.of("imports", wanted), true);
+      earlier.stream().filter(old -> !shell.status(old).isActive()).forEach(setAside::add);
     }
     for (PersistentSnippet own : List.copyOf(given.values())) {
       if (!(own instanceof VarSnippet)
@@ -265,18 +259,23 @@ public final class Givens {
       if (own instanceof VarSnippet
           && changed.contains(own.name())
           && !values.isIntact(own.name())) {
-        // Its class has been declared again since, so the value has to be made anew.
-        Source from = snippets.sourceOf(own);
-        for (Source next :
-            snippets.split(
-                new Source(from.cell(), from.whole(), from.start(), from.whole().length()))) {
-          if (JavaText.mentions(next.text(), own.name())) {
-            evaluator.evaluate(next, true);
-          }
-        }
-        values.adopt(own.name());
+        makeAgain(own);
       }
     }
+  }
+
+  /**
+   * A value whose class has been declared again cannot be put back, so its statements run again.
+   */
+  private void makeAgain(PersistentSnippet variable) throws CompileError, ExecutionException {
+    Source from = snippets.sourceOf(variable);
+    Source rest = new Source(from.cell(), from.whole(), from.start(), from.whole().length());
+    for (Source next : snippets.split(rest)) {
+      if (JavaText.mentions(next.text(), variable.name())) {
+        evaluator.evaluate(next, true);
+      }
+    }
+    values.adopt(variable.name());
   }
 
   /** The student's declarations that replace a given one, or could take its calls. */
@@ -290,7 +289,7 @@ public final class Givens {
   private void restore(PersistentSnippet own) throws CompileError, ExecutionException {
     for (PersistentSnippet other : rivals(own)) {
       setAside.add(other);
-      if (!statement(other).equals(statement(own))) {
+      if (!Repeats.isSame(statement(own), statement(other))) {
         restored.add(own.name());
       }
       if (!other.id().equals(own.id())) {
@@ -321,7 +320,7 @@ public final class Givens {
   }
 
   private boolean allowsImport(String statement) {
-    return asked == null || asked.imports == null || imports.containsValue(normalised(statement));
+    return asked == null || asked.imports == null || imports.contains(statement);
   }
 
   /** What stands under a given name is allowed, as it is set aside before a given cell runs. */
@@ -344,27 +343,11 @@ public final class Givens {
   }
 
   private Declaration describe(PersistentSnippet snippet) {
-    Source source = snippets.sourceOf(snippet);
     String type = snippet instanceof VarSnippet variable ? variable.typeName() : "";
-    String text = snippet instanceof ImportSnippet ? statement(snippet) : source.text();
-    return new Declaration(Kind.of(snippet), snippet.name(), type, text);
+    return new Declaration(Kind.of(snippet), snippet.name(), type, statement(snippet));
   }
 
   private String statement(Snippet snippet) {
-    return normalised(snippets.sourceOf(snippet).text());
-  }
-
-  private static String normalised(String statement) {
-    return StringUtils.normalizeSpace(statement).replaceFirst(" ?;?$", ";");
-  }
-
-  private static String importedName(String statement) {
-    return StringUtils.strip(StringUtils.substringAfterLast(statement, '.'), "; ");
-  }
-
-  /** A later import of one name replaces an earlier one. */
-  private static String importKey(String statement) {
-    String name = importedName(statement);
-    return name.equals("*") ? statement : name + (statement.contains(" static ") ? "()" : "");
+    return snippets.sourceOf(snippet).text();
   }
 }
