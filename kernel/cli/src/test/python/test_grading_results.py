@@ -135,13 +135,14 @@ def test_a_corrected_master_regrades_earlier_work_and_sends_changed_points_back(
 def test_the_first_command_again_does_not_undo_late_work(course):
     course.hand_in("first/ann.ipynb", square="long square(long n) { return 4; }")
     course.hand_in("late/ann.ipynb")
+    shutil.copytree(course.root / "first", course.root / "again")
     scores = [
         course.grade(folder, out="new").grades["ann"]["score"]
-        for folder in ["first", "late", "first"]
+        for folder in ["first", "late", "first", "again"]
     ]
-    assert scores == ["3", "5", "5"]
+    assert scores == ["3", "5", "5", "5"]
     (flag,) = Results(course.root / "new").flags("ann")
-    assert "late/ann.ipynb was graded" in flag
+    assert flag.startswith("Of 2 copies") and "late/ann.ipynb was graded" in flag
 
 
 @pytest.mark.long

@@ -1,6 +1,7 @@
 package kindling.grader.results;
 
 import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,8 @@ import org.apache.commons.codec.digest.DigestUtils;
  * a corrected master regrades everybody.
  */
 public final class Register {
-  private static final Gson GSON = new Gson();
+  /** A notebook must come back equal, to be known when it is handed in again. */
+  private static final Gson GSON = new GsonBuilder().serializeNulls().create();
 
   /**
    * One student.
